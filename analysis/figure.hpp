@@ -9,6 +9,7 @@
 
 #include "core/image.hpp"
 #include "core/statistics.hpp"
+#include "core/units.hpp"
 
 namespace dipper {
 
@@ -21,6 +22,10 @@ struct Axis {
   /// Names for the places 0, 1, 2 and so on, which are then the only ticks.
   std::vector<std::string> categories;
   bool percent = false;  ///< the values are fractions, and 0.05 is written as 5%
+  double times = 1;      ///< from the values' unit to the label's, as from degrees to arcseconds
+
+  /// Labelled with its unit, and in percent for a fraction.
+  static Axis of(std::string label, Unit unit, bool logarithmic = false);
 };
 
 struct Series {

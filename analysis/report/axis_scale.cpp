@@ -8,8 +8,7 @@
 namespace dipper {
 
 Axis axis_for(std::string label, Unit unit) {
-  if (!symbol(unit).empty()) label += fmt::format(" ({})", symbol(unit));
-  return {.label = std::move(label), .percent = unit == Unit::fraction};
+  return Axis::of(std::move(label), unit);
 }
 
 AxisScale::AxisScale(const Axis& axis, const std::vector<double>& values,
@@ -59,7 +58,7 @@ double AxisScale::share(double value) const {
 
 double AxisScale::value_at(double share) const {
   const double warped = std::lerp(low_, high_, share);
-  return axis_->logarithmic ? std::pow(10, warped) : warped;
+  return (axis_->logarithmic ? std::pow(10, warped) : warped) / axis_->times;
 }
 
 void AxisScale::widen_to(double span) {
@@ -69,8 +68,8 @@ void AxisScale::widen_to(double span) {
 }
 
 double AxisScale::warp(double value) const {
-  if (!axis_->logarithmic) return value;
-  return value > 0 ? std::log10(value) : zero_.value_or(low_);
+  if (!axis_->logarithmic) return axis_->times * value;
+  return value > 0 ? std::log10(axis_->times * value) : zero_.value_or(low_);
 }
 
 std::vector<AxisScale::Tick> AxisScale::ticks() const {
@@ -88,8 +87,8 @@ std::vector<AxisScale::Tick> AxisScale::ticks() const {
 
 std::vector<AxisScale::Tick> AxisScale::linear_ticks() const {
   constexpr double most_ticks = 6.5;
-  const double low = value_at(0);
-  const double high = value_at(1);
+  const double low = axis_->times * value_at(0);
+  const double high = axis_->times * value_at(1);
   const double least = std::max((high - low) / most_ticks, axis_->whole_numbers ? 1.0 : 1e-300);
   const double decade = std::pow(10, std::floor(std::log10(least)));
   const double step = decade * (least <= decade       ? 1
@@ -99,7 +98,7 @@ std::vector<AxisScale::Tick> AxisScale::linear_ticks() const {
   std::vector<Tick> ticks;
   for (long i = std::lround(std::ceil(low / step - 1e-9));
        static_cast<double>(i) <= high / step + 1e-9; ++i) {
-    const double value = static_cast<double>(i) * step;
+    const double value = static_cast<double>(i) * step / axis_->times;
     ticks.push_back({value, text(value, 8)});
   }
   return ticks;
@@ -114,7 +113,7 @@ std::vector<AxisScale::Tick> AxisScale::log_ticks() const {
   std::vector<Tick> ticks;
   for (auto power = static_cast<int>(std::floor(low_)); power <= high_; power += stride) {
     for (int multiple = 1; multiple <= (stride == 1 ? 9 : 1); ++multiple) {
-      const double value = multiple * std::pow(10, power);
+      const double value = multiple * std::pow(10, power) / axis_->times;
       if (warp(value) < low_ - 1e-9 || warp(value) > high_ + 1e-9) continue;
       ticks.push_back({value, is_named(multiple) ? text(value, 6) : ""});
     }
@@ -126,7 +125,7 @@ std::string AxisScale::text(double value, int digits) const {
   if (const double place = std::round(value);
       place >= 0 && place < static_cast<double>(axis_->categories.size()))
     return axis_->categories[static_cast<std::size_t>(place)];
-  const double shown = axis_->percent ? 100 * value : value;
+  const double shown = (axis_->percent ? 100 : axis_->times) * value;
   const bool whole = std::abs(shown) >= 1000 && std::abs(shown) < 1e9 && digits < 6;
   return (whole ? fmt::format("{:.0f}", shown) : fmt::format("{:.{}g}", shown, digits)) +
          (axis_->percent ? "%" : "");

@@ -31,7 +31,7 @@ class AxisScale {
   /// From 0 to 1 along the axis. Anything beyond an end is at that end.
   [[nodiscard]] double share(double value) const;
   [[nodiscard]] double value_at(double share) const;
-  /// In the axis's units, or in decades.
+  /// In the label's unit, or in decades.
   [[nodiscard]] double span() const { return high_ - low_; }
   /// Grows the axis about its middle.
   void widen_to(double span);

@@ -70,14 +70,17 @@ class FigureCsv {
     out += ',';
   }
 
-  static std::string number_at(const std::vector<double>& values, std::size_t i) {
-    return i < values.size() && !std::isnan(values[i]) ? fmt::format("{}", values[i]) : "";
+  /// In the unit that the axis's label names.
+  static std::string number_at(const std::vector<double>& values, std::size_t i,
+                               const Axis& axis = {}) {
+    return i < values.size() && !std::isnan(values[i]) ? fmt::format("{}", axis.times * values[i])
+                                                       : "";
   }
 
   void add_place(const Axis& axis, double place) {
     if (place >= 0 && place < static_cast<double>(axis.categories.size()) - 0.5)
       return add_text(axis.categories[std::lround(place)]);
-    out += number_at({place}, 0) + ',';
+    out += number_at({place}, 0, axis) + ',';
   }
 
   void add_plot(const std::string& panel, const Plot& plot) {
@@ -93,8 +96,8 @@ class FigureCsv {
                                    : series.name;
       for (std::size_t i = 0; i < std::min(series.x.size(), series.y.size()); ++i) {
         start_row(name, series.x[i], series.y[i]);
-        out += fmt::format("{},{},{},\n", number_at(series.low, i), number_at(series.high, i),
-                           number_at(series.trials, i));
+        out += fmt::format("{},{},{},\n", number_at(series.low, i, plot.y),
+                           number_at(series.high, i, plot.y), number_at(series.trials, i));
       }
     }
     for (const Guide& guide : plot.guides) {
@@ -107,7 +110,7 @@ class FigureCsv {
     const HeatMap& map = *plot.heat_map;
     for (std::size_t i = 0; i < map.x.size() * map.y.size(); ++i) {
       start_row(map.scale.label, map.x[i % map.x.size()], map.y[i / map.x.size()]);
-      out += ",,," + number_at(map.values, i) + '\n';
+      out += ",,," + number_at(map.values, i, map.scale) + '\n';
     }
   }
 };

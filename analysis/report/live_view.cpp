@@ -7,7 +7,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/report/axis_scale.hpp"
 #include "analysis/report/html.hpp"
 #include "analysis/report/quality.hpp"
 #include "core/text.hpp"
@@ -135,10 +134,9 @@ std::optional<Figure> staircase_tracks(const LiveSession& session) {
   const Protocol& protocol = *session.sitting->protocol;
   const Procedure& procedure = *protocol.procedures.front();
   if (!procedure.traits().adaptive || procedure.levels().empty()) return std::nullopt;
-  Axis levels = axis_for(protocol.arrangement.vary, procedure.levels().back().unit);
-  levels.logarithmic = procedure.traits().logarithmic;
   const Plot blank{{.label = "trial of this condition", .whole_numbers = true},
-                   levels,
+                   Axis::of(protocol.arrangement.vary, procedure.levels().back().unit,
+                            procedure.traits().logarithmic),
                    {{"", Series::Style::faint},
                     {"right", Series::Style::points, 0},
                     {"wrong", Series::Style::hollow, 1}}};
