@@ -1,7 +1,6 @@
 #include "analysis/analysis.hpp"
 
 #include <algorithm>
-
 #include <iterator>
 
 #include "core/parallel.hpp"
@@ -44,31 +43,40 @@ const std::vector<AnalysisKind>& analysis_kinds() {
   return kinds;
 }
 
+std::vector<Node> or_default_analysis(std::vector<Node> nodes) {
+  if (nodes.empty()) nodes.push_back(Node::of_text(std::string(performance_kind().name)));
+  return nodes;
+}
+
 std::vector<NamedAnalysis> read_analyses(const std::vector<Node>& nodes, const Protocol& protocol,
-                                         Mistakes& mistakes) {
+                                         Mistakes& mistakes, const StepCounter& count_steps) {
   std::vector<NamedAnalysis> analyses;
-  for (const Node& node : nodes.empty() ? std::vector{Node::of_text("performance")} : nodes) {
+  for (const Node& node : or_default_analysis(nodes)) {
     const std::string& kind = (node.find("kind") != nullptr ? *node.find("kind") : node).text;
     if (auto analysis = read_kind(node, analysis_kinds(), "analysis", protocol.station.scale(),
-                                  mistakes, {&protocol}))
+                                  mistakes, {&protocol, count_steps}))
       analyses.push_back({lower(kind), *analysis});
   }
   return analyses;
 }
 
 std::vector<Result> run_analyses(const std::vector<NamedAnalysis>& analyses,
-                                 std::span<const DataSet> subjects) {
+                                 std::span<const DataSet> subjects,
+                                 const StepCounter& count_steps) {
+  std::vector<SubjectResults> unanalysed;
+  for (const DataSet& data : subjects) {
+    if (!data.trials.empty()) unanalysed.push_back({data, {}});
+  }
+  count_steps(static_cast<int>(analyses.size() * unanalysed.size()), 0);
   std::vector<Result> all;
   std::vector<Result> across;
   for (const NamedAnalysis& named : analyses) {
-    std::vector<SubjectResults> each;
-    for (const DataSet& data : subjects) {
-      if (!data.trials.empty()) each.push_back({data, {}});
-    }
+    std::vector<SubjectResults> each = unanalysed;
     parallel_for(static_cast<int>(each.size()), [&](int i) {
       const DataSet& data = each[i].data;
       each[i].results =
           guarded(named, data, data.subject, [&] { return named.analysis->run(data); });
+      count_steps(0, 1);
     });
     if (each.size() > 1) {
       std::ranges::move(

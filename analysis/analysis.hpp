@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,8 +33,14 @@ class Analysis {
   }
 };
 
+/// Hears of long work: steps that are newly foreseen, and steps that are newly done. Any thread may
+/// call it.
+using StepCounter = std::function<void(int foreseen, int done)>;
+inline void ignore_steps(int /*foreseen*/, int /*done*/) {}
+
 struct AnalysisContext {
   const Protocol* protocol = nullptr;  ///< null when fields are being listed
+  StepCounter count_steps = ignore_steps;
 };
 
 using AnalysisKind = Kind<std::shared_ptr<const Analysis>, AnalysisContext>;
@@ -47,16 +54,22 @@ std::shared_ptr<const Analysis> make_analysis(Fields& fields, const AnalysisCont
 
 struct NamedAnalysis {
   std::string kind;
-
   std::shared_ptr<const Analysis> analysis;
 };
 
+/// `nodes`, or the default analysis if there are none.
+std::vector<Node> or_default_analysis(std::vector<Node> nodes);
+
+/// Reads or_default_analysis(nodes). An analysis that is slow on one subject calls `count_steps`.
 std::vector<NamedAnalysis> read_analyses(const std::vector<Node>& nodes, const Protocol& protocol,
-                                         Mistakes& mistakes);
+                                         Mistakes& mistakes,
+                                         const StepCounter& count_steps = ignore_steps);
 
 /// Runs the analyses on each data set, on all cores, and then across them. The data sets share a
-/// source and a design. An analysis that throws gives a result whose status is failed.
+/// source and a design. An analysis that throws gives a result whose status is failed. Each
+/// analysis of each data set is one step.
 std::vector<Result> run_analyses(const std::vector<NamedAnalysis>& analyses,
-                                 std::span<const DataSet> subjects);
+                                 std::span<const DataSet> subjects,
+                                 const StepCounter& count_steps = ignore_steps);
 
 }  // namespace dipper

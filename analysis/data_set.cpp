@@ -1,16 +1,13 @@
 #include "analysis/data_set.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "core/text.hpp"
 
 namespace dipper {
 namespace {
-
-GroupValue counted(std::string name, int number) {
-  return {std::move(name), std::to_string(number), number};
-}
 
 GroupKey key_of(const Observation& trial, const std::vector<std::string>& by) {
   const Protocol& protocol = *trial.sitting->protocol;
@@ -23,11 +20,11 @@ GroupKey key_of(const Observation& trial, const std::vector<std::string>& by) {
   };
   for (const std::string& name : by) {
     if (name == "session") {
-      key.push_back(counted(name, trial.session()));
+      key.push_back(GroupValue::numbered(name, trial.session()));
     } else if (name == "block") {
-      key.push_back(counted(name, plan.block));
+      key.push_back(GroupValue::numbered(name, plan.block));
     } else if (name == "phase") {
-      key.push_back(counted(name, trial.phase()));
+      key.push_back(GroupValue::numbered(name, trial.phase()));
     } else if (name == "condition") {
       std::ranges::for_each(protocol.conditions[plan.condition - 1].keys(), add_variable);
     } else {
@@ -39,12 +36,21 @@ GroupKey key_of(const Observation& trial, const std::vector<std::string>& by) {
 
 }  // namespace
 
+std::optional<Measure> Observation::measure_of(std::string_view variable) const {
+  const Node* value = record.plan.variables.map().find(variable);
+  if (value == nullptr) return std::nullopt;
+  return parse_measure(value->text, sitting->protocol->station.scale());
+}
+
 std::optional<double> Observation::level() const {
-  const Protocol& protocol = *sitting->protocol;
-  const Node* value = record.plan.variables.map().find(protocol.arrangement.vary);
-  const auto measure =
-      value != nullptr ? parse_measure(value->text, protocol.station.scale()) : std::nullopt;
+  const std::optional<Measure> measure = measure_of(sitting->protocol->arrangement.vary);
   return measure ? std::optional(measure->value) : std::nullopt;
+}
+
+int DataSet::sessions_analysed() const {
+  std::set<int> sessions;
+  for (const Observation& trial : trials) sessions.insert(trial.session());
+  return static_cast<int>(sessions.size());
 }
 
 void DataSet::add(Sitting sitting, std::vector<TrialRecord> records) {
@@ -82,6 +88,10 @@ std::vector<Group> group_trials(const DataSet& data, const std::vector<std::stri
         groups, {}, [](const Group& group) { return group.trials.front()->record.plan.condition; });
   }
   return groups;
+}
+
+bool is_period(std::string_view name) {
+  return name == "session" || name == "block" || name == "phase";
 }
 
 std::vector<std::string> read_grouping(Fields& fields, const Protocol* protocol,

@@ -27,6 +27,8 @@ struct Observation {
   [[nodiscard]] int session() const { return sitting->id.number; }
   /// From 1.
   [[nodiscard]] int phase() const { return sitting->protocol->phase_of(session()) + 1; }
+  /// Empty if the trial has no such variable, or its value is not a quantity.
+  [[nodiscard]] std::optional<Measure> measure_of(std::string_view variable) const;
   /// The value that the procedure varies. Empty if it varies nothing.
   [[nodiscard]] std::optional<double> level() const;
 };
@@ -43,9 +45,10 @@ struct DataSet {
   std::vector<Observation> others;
   /// What the reader should know, such as a session that was left out.
   std::vector<std::string> notes;
-
   std::vector<std::shared_ptr<const Sitting>> sittings;
 
+  /// How many sessions have any of `trials`.
+  [[nodiscard]] int sessions_analysed() const;
   /// Appends some of a session's trials.
   void add(Sitting sitting, std::vector<TrialRecord> records);
 };
@@ -69,6 +72,10 @@ struct Group {
 /// Splits trials by `session`, `block`, `phase`, `condition` (all its names) or any variable.
 /// Groups come in the order of the conditions, and otherwise of their values.
 std::vector<Group> group_trials(const DataSet& data, const std::vector<std::string>& by);
+
+/// Whether this is `session`, `block` or `phase`, which number a subject's trials and are not
+/// variables.
+bool is_period(std::string_view name);
 
 /// Reads an analysis's `by`, and checks its names. `protocol` is null when fields are being listed.
 std::vector<std::string> read_grouping(Fields& fields, const Protocol* protocol,

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "analysis/analysis.hpp"
 
 namespace dipper {
@@ -26,17 +24,14 @@ class Performance final : public Analysis {
           {.group = group.key,
            .estimates = {{"trials", "trials", count},
                          Estimate::of("proportion_correct", "correct", share, Unit::fraction),
-                         {.name = "median_rt",
-                          .label = "median response time",
-                          .value = summarise(times).value,
-                          .unit = Unit::seconds}}});
+                         Estimate::of("median_rt", "median response time", summarise(times).value,
+                                      Unit::seconds)}});
       if (group.key.size() == 1 && group.key[0].number) accuracy.add(*group.key[0].number, share);
     }
     if (accuracy.x.size() > 1 && accuracy.x.size() == results.size()) {
       const std::string& name = results.front().group[0].name;
-      const bool counted = name == "session" || name == "block" || name == "phase";
       results.back().figures.push_back({"Accuracy by " + name, "The band is the 95% interval.",
-                                        Plot{{.label = name, .whole_numbers = counted},
+                                        Plot{{.label = name, .whole_numbers = is_period(name)},
                                              {.label = "proportion correct", .includes = {1}},
                                              {accuracy}}});
     }

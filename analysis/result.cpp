@@ -10,11 +10,12 @@
 
 namespace dipper {
 
-std::string to_label(const GroupKey& key) {
+std::string to_label(const GroupKey& key, std::string_view link) {
+  if (key.empty()) return "";
   std::vector<std::string> parts;
   parts.reserve(key.size());
   for (const GroupValue& value : key) parts.push_back(value.name + " " + value.text);
-  return join(parts, ", ");
+  return std::string(link) + join(parts, ", ");
 }
 
 std::string_view to_text(Status status) {
@@ -31,15 +32,22 @@ Interval Result::interval(std::string_view name) const {
   const auto first = [](const Numbers& numbers) {
     return numbers.values.empty() ? std::nan("") : numbers.values[0];
   };
-  const Estimate none;
-  const Estimate& estimate = find(name) != nullptr ? *find(name) : none;
-  return {first(estimate.value), first(estimate.low), first(estimate.high)};
+  const Estimate* estimate = find(name);
+  if (estimate == nullptr) return {NAN, NAN, NAN};
+  return {first(estimate->value), first(estimate->low), first(estimate->high)};
 }
 
 Result& Result::undetermined(std::string cause) {
   status = Status::undetermined;
   warnings.insert(warnings.begin(), std::move(cause));
   return *this;
+}
+
+void Result::name_group() {
+  for (Figure& figure : figures) figure.title += to_label(group, ", ");
+  if (group.empty() || finding.empty()) return;
+  finding =
+      fmt::format("With {}, {}{}", to_label(group), lower(finding.substr(0, 1)), finding.substr(1));
 }
 
 std::string to_label(const Interval& interval, Unit unit) {

@@ -41,6 +41,9 @@ struct Estimate {
     return {
         std::move(name), std::move(label), interval.value, interval.low, interval.high, {}, unit};
   }
+  static Estimate of(std::string name, std::string label, double value, Unit unit) {
+    return {.name = std::move(name), .label = std::move(label), .value = value, .unit = unit};
+  }
 };
 
 /// The values, such as session 3, that pick out some of a subject's trials.
@@ -49,11 +52,15 @@ struct GroupValue {
   std::string text;              ///< for people
   std::optional<double> number;  ///< in the units of results, if it is one
   bool operator==(const GroupValue&) const = default;
+
+  static GroupValue numbered(std::string name, int number) {
+    return {std::move(name), std::to_string(number), number};
+  }
 };
 using GroupKey = std::vector<GroupValue>;
 
-/// "session 3, noise 10%", or empty.
-std::string to_label(const GroupKey& key);
+/// "session 3, noise 10%" after `link`, which may be " in ". Empty for an empty key.
+std::string to_label(const GroupKey& key, std::string_view link = "");
 
 enum class Status { ok, undetermined, failed };
 std::string_view to_text(Status status);
@@ -76,6 +83,8 @@ struct Result {
   [[nodiscard]] Interval interval(std::string_view name) const;
   /// Sets the status to undetermined, with this cause.
   Result& undetermined(std::string cause);
+  /// Puts the group's name in the finding and in the figures' titles.
+  void name_group();
 };
 
 /// "1.84 (1.52 to 2.1)", to three significant figures and with its unit.

@@ -55,8 +55,7 @@ std::string html_last_lists(std::span<const Result> section) {
   for (auto result = section.rbegin(); result != section.rend(); ++result) {
     const TextTable lists = lists_table(*result);
     if (lists.empty() || lists.size() > most_rows) continue;
-    return html_folded_table(
-        result->group.empty() ? "Each value" : "Each value for " + to_label(result->group), lists);
+    return html_folded_table("Each value" + to_label(result->group, " for "), lists);
   }
   return "";
 }

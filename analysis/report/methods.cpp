@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/analysis.hpp"
 #include "analysis/report/as_shown.hpp"
 #include "analysis/report/quality.hpp"
 #include "analysis/report/references.hpp"
@@ -111,10 +112,8 @@ class MethodsWriter {
     std::vector<double> trials;
     std::set<std::string> models;
     for (const DataSet& data : subjects_) {
-      std::set<int> numbers;
-      for (const Observation& trial : data.trials) numbers.insert(trial.session());
-      if (numbers.empty()) continue;
-      sessions.push_back(static_cast<double>(numbers.size()));
+      if (data.trials.empty()) continue;
+      sessions.push_back(data.sessions_analysed());
       trials.push_back(static_cast<double>(data.trials.size()));
       for (const auto& sitting : data.sittings) models.insert(sitting->observer);
     }
@@ -323,8 +322,7 @@ class MethodsWriter {
 
   std::string analyses() {
     std::vector<std::string> phrases;
-    for (const Node& node : protocol_.analyses.empty() ? std::vector{Node::of_text("performance")}
-                                                       : protocol_.analyses) {
+    for (const Node& node : or_default_analysis(protocol_.analyses)) {
       const std::string kind = kind_named_in(node);
       const auto answered = [&](const Result& result) {
         return result.analysis == kind && result.status == Status::ok;

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "analysis/planning/samples.hpp"
-#include "analysis/report/axis_scale.hpp"
 #include "analysis/report/quality.hpp"
 #include "analysis/stimulus_figures.hpp"
 #include "core/parallel.hpp"
@@ -30,11 +29,9 @@ void add_overview(const Cohort& cohort, Outline& outline) {
   Series accuracy{.style = Series::Style::points};
   double trials = 0;
   for (const DataSet& data : cohort.subjects) {
-    std::set<int> sessions;
-    for (const Observation& trial : data.trials) sessions.insert(trial.session());
     const TrialTally tally = tally_of(data);
     outline.overview.push_back(
-        {data.subject, fmt::format("{} of {}", sessions.size(), data.protocol->sessions),
+        {data.subject, fmt::format("{} of {}", data.sessions_analysed(), data.protocol->sessions),
          std::to_string(data.trials.size()), to_label(tally.accuracy(), Unit::fraction)});
     if (data.trials.empty()) continue;
     trials += tally.analysed;
@@ -61,7 +58,7 @@ void add_overview(const Cohort& cohort, Outline& outline) {
 /// itself. There is none if subjects have several, as they do with one for each condition.
 void add_spread(const PlanTarget& target, Outline& outline) {
   Plot plot{{.label = "subject"},
-            axis_for(target.label, target.unit),
+            Axis::of(target.label, target.unit),
             {{.style = Series::Style::points}}};
   Series& values = plot.series.front();
   std::set<std::string> rows;
