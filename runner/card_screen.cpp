@@ -40,8 +40,8 @@ void CardScreen::hold_until(const std::function<bool()>& done) {
 }
 
 void CardScreen::hold_for(Seconds duration) {
-  const double end = rig_.clock.now().value + duration.value;
-  hold_until([&] { return rig_.clock.now().value >= end; });
+  const Seconds end = rig_.clock.after(duration);
+  hold_until([&] { return rig_.clock.has_reached(end); });
 }
 
 Event CardScreen::next_press() {

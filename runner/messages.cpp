@@ -36,11 +36,8 @@ Interruption MessageScreen::leave_until(std::span<const Draw> draws, Seconds end
   while (interruption != Interruption::stop &&
          rig_.clock.now().value + 1.5 / station_.refresh.value < end.value) {
     rig_.display.show(draws);
-    while (const auto event = rig_.input.poll()) {
-      if (event->kind == Event::Kind::stop) interruption = Interruption::stop;
-      if (event->kind == Event::Kind::pause)
-        interruption = std::max(interruption, Interruption::pause);
-    }
+    while (const auto event = rig_.input.poll())
+      interruption = std::max(interruption, event->interruption());
   }
   return interruption;
 }

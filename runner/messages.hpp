@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runner/presenter.hpp"
+#include "runner/rig.hpp"
 
 namespace dipper {
 

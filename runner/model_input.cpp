@@ -9,7 +9,7 @@ std::optional<Event> ModelInput::poll() {
   while (const auto event = rig_input_.poll()) {
     if (event->kind == Event::Kind::stop) return event;
   }
-  if (!press_ || press_->time.value > clock_.now().value) return std::nullopt;
+  if (!press_ || !clock_.has_reached(press_->time)) return std::nullopt;
   return std::exchange(press_, std::nullopt);
 }
 
@@ -35,7 +35,7 @@ void ModelInput::trial_ended(const Trial& trial) {
 }
 
 void ModelInput::message_waits() {
-  press_ = Event{.key = "space", .time = {clock_.now().value + 0.2}};
+  press_ = Event{.key = "space", .time = clock_.after({0.2})};
 }
 
 }  // namespace dipper

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace dipper {
 namespace {
@@ -29,7 +30,7 @@ class Presenter {
         frames_.clipped(trial_.protocol().station.range_about(trial_.protocol().background));
 
     for (int step = 0; step < std::ssize(steps_) && !abandoned(); ++step) play(step);
-    flip(frames_.afterwards(), -1);
+    flip(frames_.afterwards(), no_step);
     read_input();
     if (abandoned()) return {std::nullopt, interruption_};
 
@@ -60,10 +61,10 @@ class Presenter {
       complete_ = true;
   }
 
-  /// Shows a frame of step `index`, or of no step if that is negative, and accounts for the last.
+  /// Shows a frame of step `index`, and accounts for the frame that it replaces.
   double flip(std::span<const Draw> draws, int index) {
     const double time = rig_.display.show(draws).value;
-    if (on_screen_ < 0) {
+    if (on_screen_ == no_step) {
       start_ = time;
     } else {
       StepTiming& last = timings_[on_screen_];
@@ -91,12 +92,8 @@ class Presenter {
 
   void read_input() {
     while (const auto event = rig_.input.poll()) {
-      if (event->kind != Event::Kind::press) {
-        interruption_ =
-            std::max(interruption_,
-                     event->kind == Event::Kind::stop ? Interruption::stop : Interruption::pause);
-        continue;
-      }
+      interruption_ = std::max(interruption_, event->interruption());
+      if (event->kind != Event::Kind::press) continue;
       const Task::Response* response = trial_.protocol().task.response_to(event->key);
       const double time = event->time.value;
       if (response == nullptr || response_ != nullptr || time < start_ || time > closes_) continue;
@@ -135,6 +132,7 @@ class Presenter {
     return done;
   }
 
+  static constexpr int no_step = -1;
   static constexpr double never = std::numeric_limits<double>::infinity();
 
   const Trial& trial_;
@@ -144,7 +142,7 @@ class Presenter {
   Frames frames_;
   std::vector<StepTiming> timings_;
   std::vector<char> shown_;
-  int on_screen_ = -1;
+  int on_screen_ = no_step;
   double start_ = 0;
   double last_flip_ = 0;
   double opens_ = never;   // presses count from the stimulus's last onset

@@ -6,9 +6,6 @@
 
 namespace dipper {
 
-/// What the experimenter asked for while something was on the screen, in rising order of urgency.
-enum class Interruption { none, pause, stop };
-
 struct Presentation {
   /// Empty if the trial was interrupted before it was answered.
   std::optional<TrialRecord> record;

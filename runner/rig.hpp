@@ -17,6 +17,9 @@ class Clock {
  public:
   virtual ~Clock() = default;
   [[nodiscard]] virtual Seconds now() const = 0;
+
+  [[nodiscard]] Seconds after(Seconds duration) const { return {now().value + duration.value}; }
+  [[nodiscard]] bool has_reached(Seconds time) const { return now().value >= time.value; }
 };
 
 class Display {
@@ -34,11 +37,19 @@ class Display {
   [[nodiscard]] virtual std::string_view clock_name() const = 0;
 };
 
+/// What the experimenter asked for while something was on the screen, in rising order of urgency.
+enum class Interruption { none, pause, stop };
+
 struct Event {
   enum class Kind { press, stop, pause };
   Kind kind = Kind::press;
   std::string_view key;  ///< one of key_names(), "." or "backspace"; empty for any other key
   Seconds time;          ///< of the press itself
+
+  [[nodiscard]] Interruption interruption() const {
+    if (kind == Kind::press) return Interruption::none;
+    return kind == Kind::stop ? Interruption::stop : Interruption::pause;
+  }
 };
 
 class Input {

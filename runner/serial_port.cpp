@@ -74,9 +74,9 @@ void SerialPort::write(std::string_view bytes) const {
 
 std::optional<std::string> SerialPort::read_line(Seconds patience) const {
   const SteadyClock clock;
-  const double end = clock.now().value + patience.value;
+  const Seconds end = clock.after(patience);
   std::string line;
-  while (clock.now().value < end) {
+  while (!clock.has_reached(end)) {
     pollfd waiting{.fd = file_, .events = POLLIN};
     if (poll(&waiting, 1, 20) <= 0) continue;
     char byte = 0;

@@ -3,16 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/text.hpp"
 #include "protocols/substitution.hpp"
 #include "runner/messages.hpp"
+#include "runner/presenter.hpp"
 
 namespace dipper {
 namespace {
 
 constexpr Seconds score_duration{1.5};
 constexpr Seconds notice_duration{0.8};
+/// After a message, to look back at the middle, and for the text's after-image to fade.
+constexpr Seconds settling_duration{0.3};
 constexpr Seconds retry_period{0.5};
 constexpr Seconds slow_save{0.25};
 
@@ -37,7 +41,7 @@ class SessionLoop {
         screen_(protocol_.station, protocol_.background, rig),
         sequencer_(protocol_, state.id, state.earlier),
         showings_(state.showings),
-        pilot_station_(state.pilot_station) {
+        trusts_timing_(!state.pilot_station && protocol_.station.sync == Sync::vsync) {
     for (const TrialRecord& record : state.done) note(record);
   }
 
@@ -52,7 +56,7 @@ class SessionLoop {
       if (plan) between(record->plan, *plan);
     }
     if (plan) return Ending::stopped;
-    if (!stopped_) screen_.show_until(words_.end, after(score_duration));
+    if (!stopped_) screen_.show_until(words_.end, rig_.clock.after(score_duration));
     return Ending::finished;
   }
 
@@ -65,7 +69,7 @@ class SessionLoop {
     Presentation shown = present(trial, rig_);
     if (shown.record) {
       TrialRecord& record = *shown.record;
-      const Seconds feedback_end = after(protocol_.feedback.duration);
+      const Seconds feedback_end = rig_.clock.after(protocol_.feedback.duration);
       if (protocol_.feedback.tone && record.response)
         rig_.audio.play(record.correct ? Tone::right : Tone::wrong);
       record.showing = std::exchange(showings_, 0);
@@ -83,9 +87,7 @@ class SessionLoop {
   }
 
   [[nodiscard]] Fate fate_of(const TrialRecord& record) const {
-    const bool trusts_timing =
-        id_.source != DataSource::pilot && !pilot_station_ && protocol_.station.sync == Sync::vsync;
-    if (!record.mistimed || !trusts_timing || !protocol_.timing.leave_out ||
+    if (!record.mistimed || !trusts_timing_ || !protocol_.timing.leave_out ||
         record.plan.role == TrialRole::practice) {
       return Fate::kept;
     }
@@ -100,10 +102,11 @@ class SessionLoop {
 
   Interruption give_feedback(const Trial& trial, const TrialRecord& record, Seconds end) {
     const Feedback& feedback = protocol_.feedback;
-    if (!record.response) return screen_.show_until(words_.too_slow, after(notice_duration));
+    if (!record.response)
+      return screen_.show_until(words_.too_slow, rig_.clock.after(notice_duration));
     if (feedback.text)
       return screen_.show_until(record.correct ? words_.right : words_.wrong,
-                                after(feedback.duration));
+                                rig_.clock.after(feedback.duration));
     if (!feedback.tone) return Interruption::none;
     Frames frames(trial);
     return screen_.leave_until(frames.afterwards(), end);
@@ -121,13 +124,13 @@ class SessionLoop {
       const auto right = std::count(scores_.end() - every, scores_.end(), true);
       const std::string score = fill_in(
           words_.score, {{"percent", (100 * right + every / 2) / every}, {"trials", every}});
-      obey(screen_.show_until(score, after(score_duration)));
+      obey(screen_.show_until(score, rig_.clock.after(score_duration)));
     }
     if (due(protocol_.breaks.every) ||
         (protocol_.breaks.between_blocks && next.block != last.block && !stopped_)) {
       const std::string rest =
           fill_in(words_.rest, {{"done", sequencer_.done()}, {"total", sequencer_.total()}});
-      obey(screen_.show_until(rest, after(protocol_.breaks.at_least)));
+      obey(screen_.show_until(rest, rig_.clock.after(protocol_.breaks.at_least)));
       ask({rest});
     }
   }
@@ -153,7 +156,7 @@ class SessionLoop {
             "{}\n\nThe trial cannot be saved yet: {}.\nThe run goes on when it can. Escape ends "
             "it.",
             words_.paused, failure);
-        stopped_ = screen_.show_until(text, after(retry_period)) == Interruption::stop;
+        stopped_ = screen_.show_until(text, rig_.clock.after(retry_period)) == Interruption::stop;
         if (stopped_) return false;
       }
     }
@@ -177,12 +180,8 @@ class SessionLoop {
     paragraphs.push_back(words_.go_on);
     std::erase(paragraphs, "");
     stopped_ = stopped_ || screen_.wait_for_key(join(paragraphs, "\n\n")) == Interruption::stop;
-    // A moment to look back at the middle, and for the text's after-image to fade.
-    if (!stopped_) stopped_ = screen_.leave_until({}, after({0.3})) == Interruption::stop;
-  }
-
-  [[nodiscard]] Seconds after(Seconds duration) const {
-    return {rig_.clock.now().value + duration.value};
+    if (!stopped_)
+      stopped_ = screen_.leave_until({}, rig_.clock.after(settling_duration)) == Interruption::stop;
   }
 
   SceneBuilder& builder_;
@@ -195,7 +194,7 @@ class SessionLoop {
   Sequencer sequencer_;
   std::vector<bool> scores_;
   int showings_;
-  bool pilot_station_;
+  bool trusts_timing_;
   int repeats_ = 0;
   bool stopped_ = false;
   bool warned_of_slow_disk_ = false;

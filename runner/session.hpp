@@ -25,8 +25,8 @@ struct SessionState {
   std::vector<std::vector<TrialRecord>> earlier;  ///< each earlier session's trials, if split
   std::vector<TrialRecord> done;
   int showings = 0;  ///< how often the next trial has been begun already
-  bool pilot_station =
-      false;  ///< nobody has vouched for its timing, so mistimed trials are only flagged
+  /// Nobody has vouched for the station's timing, so mistimed trials are only flagged.
+  bool pilot_station = false;
 };
 
 enum class Ending { finished, stopped };

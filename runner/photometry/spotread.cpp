@@ -90,11 +90,11 @@ class Spotread final : public Photometer {
 
   Luminance read() override {
     const SteadyClock clock;
-    const double end = clock.now().value + patience_.value;
+    const Seconds end = clock.after(patience_);
     const SpotreadRun run(words_);
     std::string said;
     bool running = true;
-    while (running && clock.now().value < end) {
+    while (running && !clock.has_reached(end)) {
       running = run.listen(said);
       if (const auto cause = rest_of_line(said, "Spot read failed"))
         throw ReadingFailed("spotread failed " + one_line(*cause));

@@ -25,7 +25,7 @@ RefreshMeasure GlDisplay::measure(int intervals) {
   pace_by(Sync::vsync);
   const auto empty_frame = [&](Seconds idle) {
     painter_->clear();
-    clock_.sleep_until({clock_.now().value + idle.value});
+    clock_.sleep_until(clock_.after(idle));
     return swap();
   };
   // The driver's stamps are used only if they prove to be on our clock. A stamp is the start of

@@ -12,7 +12,7 @@ Seconds VirtualRig::show(std::span<const Draw> draws) {
 }
 
 std::optional<Event> VirtualRig::poll() {
-  if (events.empty() || events.front().time.value > now().value) return std::nullopt;
+  if (events.empty() || !has_reached(events.front().time)) return std::nullopt;
   const Event event = events.front();
   events.pop_front();
   return event;

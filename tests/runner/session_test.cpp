@@ -74,7 +74,8 @@ class Booth final : public Recorder, public Input {
 
   Ending run(DataSource source = DataSource::human) {
     SceneBuilder builder(*checked_.protocol);
-    return run_session(builder, {{"s", source}}, rig.rig(this), *this);
+    return run_session(builder, {.id = {"s", source}, .pilot_station = source == DataSource::pilot},
+                       rig.rig(this), *this);
   }
 
   /// Some time after the frame that is on the screen.
