@@ -20,6 +20,8 @@ constexpr Seconds settling_duration{0.3};
 constexpr Seconds retry_period{0.5};
 constexpr Seconds slow_save{0.25};
 
+enum class Saved { at_once, after_a_pause, never };
+
 std::string fill_in(const std::string& text,
                     const std::vector<std::pair<const char*, long>>& numbers) {
   Node values = Node::of_map();
@@ -64,7 +66,7 @@ class SessionLoop {
   /// Empty if the trial was interrupted, and so must be shown again.
   std::optional<TrialRecord> run_trial(const TrialPlan& plan) {
     const Trial trial(builder_, id_, plan);
-    if (!save([&] { recorder_.begin(plan); })) return std::nullopt;
+    if (save([&] { recorder_.begin(plan); }) == Saved::never || stopped_) return std::nullopt;
     ++showings_;
     Presentation shown = present(trial, rig_);
     if (shown.record) {
@@ -74,12 +76,14 @@ class SessionLoop {
         rig_.audio.play(record.correct ? Tone::right : Tone::wrong);
       record.showing = std::exchange(showings_, 0);
       record.fate = fate_of(record);
-      if (!save([&] { recorder_.commit(record); })) {
+      const Saved saved = save([&] { recorder_.commit(record); });
+      if (saved == Saved::never) {
         throw std::runtime_error(fmt::format(
             "Trial {} was answered, and could not be saved. It will be shown again.", plan.trial));
       }
       note(record);
-      if (shown.interruption == Interruption::none)
+      // After a pause feedback would be stale, and the trial's sprites have left the display.
+      if (shown.interruption == Interruption::none && saved == Saved::at_once)
         shown.interruption = give_feedback(trial, record, feedback_end);
     }
     obey(shown.interruption);
@@ -135,19 +139,18 @@ class SessionLoop {
     }
   }
 
-  /// Tries until it works, with the reason on the screen. False if the experimenter gives up.
+  /// Tries until it works or the experimenter gives up, with the reason on the screen.
   template <class Save>
-  bool save(const Save& attempt) {
+  Saved save(const Save& attempt) {
     for (std::string failure;;) {
       try {
         const Seconds start = rig_.clock.now();
         attempt();
         warn_if_slow({rig_.clock.now().value - start.value});
-        if (!failure.empty()) {
-          recorder_.notice("Saving works again.");
-          ask({words_.paused});
-        }
-        return true;
+        if (failure.empty()) return Saved::at_once;
+        recorder_.notice("Saving works again.");
+        ask({words_.paused});
+        return Saved::after_a_pause;
       } catch (const SaveFailed& error) {
         if (failure != error.what())
           recorder_.notice(fmt::format("Paused: {}. Trying again until it works.", error.what()));
@@ -157,7 +160,7 @@ class SessionLoop {
             "it.",
             words_.paused, failure);
         stopped_ = screen_.show_until(text, rig_.clock.after(retry_period)) == Interruption::stop;
-        if (stopped_) return false;
+        if (stopped_) return Saved::never;
       }
     }
   }

@@ -92,14 +92,22 @@ class Booth final : public Recorder, public Input {
   std::function<int(int, std::span<const Draw>)> on_frame;
   bool answers = true;
   bool draws_pixels = false;
+  int failing_save = 0;  // a trial is saved as it begins, and when it has been answered
+  int escaped_wait = 0;  // the wait for a key that gets Escape
   std::string_view right_key;
   std::vector<TrialRecord> records;
   std::vector<int> messages_after;  // the trials that were done when each message came
   std::vector<int> waits_after;     // the same, for those that wait for a key
 
  private:
-  void begin(const TrialPlan& /*plan*/) override {}
-  void commit(const TrialRecord& record) override { records.push_back(record); }
+  void begin(const TrialPlan& /*plan*/) override { save(); }
+  void commit(const TrialRecord& record) override {
+    save();
+    records.push_back(record);
+  }
+  void save() {
+    if (++saves_ == failing_save) throw SaveFailed("the disk is full");
+  }
   void notice(const std::string& /*text*/) override {}
 
   std::optional<Event> poll() override {
@@ -114,11 +122,13 @@ class Booth final : public Recorder, public Input {
   void trial_ended(const Trial& /*trial*/) override { frame_ = -1; }
   void message_waits() override {
     waits_after.push_back(static_cast<int>(records.size()));
+    if (std::ssize(waits_after) == escaped_wait) return order(Event::Kind::stop);
     press("space", 0.5);
   }
 
   CheckedProtocol checked_;
   int frame_ = -1;
+  int saves_ = 0;
   std::optional<Event> pending_;
 };
 
@@ -229,6 +239,31 @@ TEST_CASE("a pause in a trial waits for a key and shows the trial again, and Esc
   CHECK(booth.records[1].plan.trial == 2);
   CHECK(booth.records[1].showing == 2);
   CHECK(booth.records[2].showing == 1);
+}
+
+TEST_CASE("Escape at the pause after a failed save ends the run before the trial is shown") {
+  Booth booth(3);
+  booth.failing_save = 3;
+  booth.escaped_wait = 2;
+  CHECK(booth.run() == Ending::stopped);
+  CHECK(booth.records.size() == 1);
+}
+
+TEST_CASE("after a failed save's message, no frame draws a sprite that has left the display") {
+  Booth booth(2, "always: [A, B]\nfeedback: {each_trial: tone, for: 3 s}");
+  booth.failing_save = 2;
+  int loaded = 0;
+  int missing = 0;
+  booth.rig.on_load = [&](const Display::Sprites& sprites) {
+    loaded = static_cast<int>(sprites().size());
+  };
+  booth.rig.on_frame = [&, subject = booth.rig.on_frame](std::span<const Draw> draws) {
+    for (const Draw& draw : draws) missing += draw.sprite < loaded ? 0 : 1;
+    return subject(draws);
+  };
+  CHECK(booth.run() == Ending::finished);
+  CHECK(booth.waits_after == std::vector{0, 1});
+  CHECK(missing == 0);
 }
 
 TEST_CASE("a mistimed trial is left out and made up with fresh noise, up to the limit") {
