@@ -64,7 +64,7 @@ dipper_folder(core PUBLIC fmt::fmt PRIVATE Boost::headers TBB::tbb yaml-cpp PkgC
 set_source_files_properties(core/random.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 dipper_folder(stimuli PUBLIC dipper_core PRIVATE Boost::headers Eigen3::Eigen PkgConfig::PANGO)
 dipper_folder(protocols PUBLIC dipper_stimuli)
-dipper_folder(runner PUBLIC dipper_protocols)
+dipper_folder(runner PUBLIC dipper_protocols PRIVATE Eigen3::Eigen)
 dipper_folder(db PUBLIC dipper_core PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 dipper_folder(analysis PUBLIC dipper_protocols 
   PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json ${NLOPT_LIBRARY} PkgConfig::PANGO)

@@ -1,74 +1,53 @@
 #include "runner/photometry/smoothing.hpp"
 
+#include <Eigen/SparseCholesky>
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace dipper {
 namespace {
 
-struct RootPoint {
-  double drive;
-  double root;
-  double weight;
-};
-
-struct SmoothRoots {
-  std::vector<double> roots;
-  double deviance = 0;  // -2 log restricted likelihood, but for a constant
-};
+using BandMatrix = Eigen::SparseMatrix<double>;
 
 /// The derivative that is penalised. The second would flatten the slope, which is what matters.
 constexpr int penalised_order = 3;
-constexpr int band_width = penalised_order + 1;
-using BandColumn = std::array<double, band_width>;
 
-/// What each of the points from `first` on adds to their divided difference.
-BandColumn divided_difference(const std::vector<RootPoint>& points, int first) {
-  BandColumn weights;
-  weights.fill(1);
-  for (int j = 0; j < band_width; ++j) {
-    for (int k = 0; k < band_width; ++k) {
-      if (k != j) weights[j] /= points[first + j].drive - points[first + k].drive;
+/// R, such that z' R z is the integral over the drives of z's squared divided differences.
+BandMatrix roughness_over(const std::vector<Reading>& readings) {
+  const int count = static_cast<int>(readings.size());
+  std::vector<Eigen::Triplet<double>> terms;
+  for (int first = 0, last = penalised_order; last < count; ++first, ++last) {
+    for (int j = first; j <= last; ++j) {
+      double term = std::sqrt(readings[last].drive - readings[first].drive);
+      for (int k = first; k <= last; ++k) {
+        if (k != j) term /= readings[j].drive - readings[k].drive;
+      }
+      terms.emplace_back(first, j, term);
     }
   }
-  return weights;
+  BandMatrix differences(count, count);
+  differences.setFromTriplets(terms.begin(), terms.end());
+  return differences.transpose() * differences;
 }
 
-/// Minimises sum w (y - z)^2 + stiffness x the integral of z's squared divided differences, by an
-/// LDL' factorisation of the banded normal equations.
-SmoothRoots whittaker(const std::vector<RootPoint>& points, double stiffness) {
-  const int n = static_cast<int>(points.size());
-  std::vector<BandColumn> band(n + penalised_order);  // band[i][k] is row i + k of column i
-  std::vector<double> z(n + penalised_order);
-  for (int i = 0; i < n; ++i) {
-    band[i][0] += points[i].weight;
-    z[i] = points[i].weight * points[i].root;
-    if (i + penalised_order >= n) continue;
-    const BandColumn bend = divided_difference(points, i);
-    const double scale = stiffness * (points[i + penalised_order].drive - points[i].drive);
-    for (int j = 0; j < band_width; ++j) {
-      for (int k = j; k < band_width; ++k) band[i + j][k - j] += scale * bend[j] * bend[k];
-    }
-  }
-  SmoothRoots fit;
-  for (int i = 0; i < n; ++i) {
-    fit.deviance += std::log(band[i][0]);
-    for (int j = 1; j < band_width; ++j) {
-      const double factor = band[i][j] / band[i][0];
-      for (int k = j; k < band_width; ++k) band[i + j][k - j] -= factor * band[i][k];
-      z[i + j] -= factor * z[i];
-    }
-  }
-  double misfit = 0;
-  for (int i = n - 1; i >= 0; --i) {
-    for (int k = 1; k < band_width; ++k) z[i] -= band[i][k] * z[i + k];
-    z[i] /= band[i][0];
-    misfit += points[i].weight * points[i].root * (points[i].root - z[i]);
-  }
-  fit.deviance += (n - penalised_order) * std::log(std::max(misfit, 1e-9) / stiffness);
-  fit.roots.assign(z.begin(), z.begin() + n);
-  return fit;
+struct SmoothRoots {
+  Eigen::VectorXd roots;
+  double deviance = HUGE_VAL;  // -2 log restricted likelihood, but for a constant
+};
+
+/// The z that minimises sum w (y - z)^2 + stiffness z' R z.
+SmoothRoots whittaker(const Eigen::VectorXd& roots, const Eigen::VectorXd& weights,
+                      const BandMatrix& roughness, double stiffness) {
+  BandMatrix normal = stiffness * roughness;
+  normal.diagonal() += weights;
+  const Eigen::SimplicialLDLT<BandMatrix, Eigen::Lower, Eigen::NaturalOrdering<int>> factors(
+      normal);
+  const Eigen::VectorXd weighted = weights.cwiseProduct(roots);
+  const Eigen::VectorXd smooth = factors.solve(weighted);
+  const double misfit = std::max(weighted.dot(roots - smooth), 1e-9);
+  return {smooth,
+          factors.vectorD().array().log().sum() +
+              static_cast<double>(roots.size() - penalised_order) * std::log(misfit / stiffness)};
 }
 
 }  // namespace
@@ -78,22 +57,27 @@ Calibration smoothed(const Calibration& measured) {
   const auto root = [&](double luminance) {
     return std::pow((luminance - measured.min.value) / span, 1 / measured.gamma);
   };
-  std::vector<RootPoint> points;
-  for (const auto& [drive, luminance] : measured.readings) {
+  std::vector<Reading> readings = measured.readings;
+  const int count = static_cast<int>(readings.size());
+  if (count <= penalised_order) return measured;
+  Eigen::VectorXd roots(count);
+  Eigen::VectorXd weights(count);
+  for (int i = 0; i < count; ++i) {
+    const double luminance = readings[i].luminance.value;
     // Only the ratios of these errors matter: a share of the reading, with a floor in the dark.
-    const double error = 0.01 * luminance.value + 1e-4 * span;
-    points.push_back({drive, root(luminance.value),
-                      std::pow(root(luminance.value + error) - root(luminance.value), -2)});
+    const double error = 0.01 * luminance + 1e-4 * span;
+    roots[i] = root(luminance);
+    weights[i] = std::pow(root(luminance + error) - roots[i], -2);
   }
-  const double unit =
-      points.back().weight / std::pow(static_cast<double>(points.size()), 2 * penalised_order - 1);
-  SmoothRoots best{.deviance = HUGE_VAL};
+  const BandMatrix roughness = roughness_over(readings);
+  const double unit = weights[count - 1] / std::pow(count, 2 * penalised_order - 1);
+  SmoothRoots best;
   for (int quarter_decades = -16; quarter_decades <= 36; ++quarter_decades) {
-    SmoothRoots fit = whittaker(points, unit * std::pow(10, quarter_decades / 4.0));
+    SmoothRoots fit =
+        whittaker(roots, weights, roughness, unit * std::pow(10, quarter_decades / 4.0));
     if (fit.deviance < best.deviance) best = std::move(fit);
   }
-  std::vector<Reading> readings = measured.readings;
-  for (std::size_t i = 1; i < best.roots.size(); ++i) {
+  for (int i = 1; i < best.roots.size(); ++i) {
     readings[i].luminance = {measured.min.value +
                              span * std::pow(std::max(0.0, best.roots[i]), measured.gamma)};
   }
