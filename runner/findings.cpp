@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/text.hpp"
+
 namespace dipper {
 namespace {
 
@@ -15,6 +17,7 @@ using Verdict = Finding::Verdict;
 constexpr double rate_tolerance = 0.005;
 /// What Psychtoolbox asks of a display before it starts.
 constexpr Seconds most_jitter{0.2e-3};
+constexpr const char* use_x11 = "Log in with an X11 (Xorg) session";
 
 std::vector<double> swap_intervals(const std::function<Seconds(Seconds)>& swap, Seconds idle,
                                    int count) {
@@ -161,6 +164,48 @@ Finding judge_ramp(std::span<const std::vector<std::uint16_t>> channels) {
                       worst),
           "Turn off the night light and any colour profile, or run 'xrandr --output NAME --gamma "
           "1:1:1 --brightness 1'"};
+}
+
+Finding judge_codes(int changed, const Station& station) {
+  const int codes = format_of(station.output).top_code + 1;
+  if (changed == 0) {
+    return {"pass-through", Verdict::ok,
+            fmt::format("all {} codes reach the framebuffer unchanged", codes)};
+  }
+  return {"pass-through", Verdict::failed,
+          fmt::format("{} of {} codes reach the framebuffer changed", changed, codes),
+          "Check the depth, and turn off the driver's antialiasing and sharpening"};
+}
+
+Finding judge_drawing(const DrawingMeasure& measure) {
+  const std::string text =
+      fmt::format("{} of {} frames with two full-screen layers were late, on {}", measure.late,
+                  measure.frames, measure.renderer);
+  if (measure.late == 0) return {"drawing", Verdict::ok, text};
+  return {"drawing", Verdict::doubtful, text,
+          "Install the graphics card's driver and close other programs, or keep stimuli small"};
+}
+
+Finding judge_compositor(Desktop desktop) {
+  if (desktop == Desktop::plain_x11) return {"compositor", Verdict::ok, "no compositor is running"};
+  if (desktop == Desktop::composited_x11) {
+    return {"compositor", Verdict::doubtful,
+            "a compositor is running; it is asked to stand aside, and adds a frame's delay if not",
+            "Turn it off, or measure the delay with the photodiode protocol"};
+  }
+  return {"compositor", Verdict::doubtful,
+          "this is a Wayland desktop, whose compositor may delay frames and change their codes",
+          use_x11};
+}
+
+Finding judge_input(Desktop desktop, const std::vector<std::string>& controllers) {
+  if (desktop == Desktop::wayland) {
+    return {"input", Verdict::doubtful,
+            "without X11 a press is timed when it is read, up to a frame late", use_x11};
+  }
+  return {"input", Verdict::ok,
+          "the X server times keys and mouse buttons; game controllers: " +
+              (controllers.empty() ? "none" : join(controllers, ", "))};
 }
 
 }  // namespace dipper

@@ -38,6 +38,15 @@ struct RefreshMeasure {
 /// pass for 60 Hz, but only one that waits keeps its rate when it is asked for later.
 RefreshMeasure measure_refresh(const std::function<Seconds(Seconds idle)>& swap, int intervals);
 
+struct DrawingMeasure {
+  int frames = 0;
+  int late = 0;
+  std::string renderer;  ///< as the graphics driver names itself
+};
+
+/// What lies between the window and the monitor.
+enum class Desktop { plain_x11, composited_x11, xwayland, wayland };
+
 Finding judge_refresh(const RefreshMeasure& measure, const Station& station);
 Finding judge_jitter(const RefreshMeasure& measure);
 /// `today` is a date like the calibration's own.
@@ -46,5 +55,9 @@ Finding judge_size(int width, int height, const Station& station);
 Finding judge_depth(int channel_bits, const Station& station);
 /// The graphics card's table for each of red, green and blue; empty if it has none.
 Finding judge_ramp(std::span<const std::vector<std::uint16_t>> channels);
+Finding judge_codes(int changed, const Station& station);
+Finding judge_drawing(const DrawingMeasure& measure);
+Finding judge_compositor(Desktop desktop);
+Finding judge_input(Desktop desktop, const std::vector<std::string>& controllers);
 
 }  // namespace dipper

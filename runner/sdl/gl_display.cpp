@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "runner/sdl/gl.hpp"
 
@@ -63,6 +64,20 @@ int GlDisplay::count_changed_codes() {
   }
   make_painter();
   return changed;
+}
+
+DrawingMeasure GlDisplay::time_drawing() {
+  const Box box = screen_.box();
+  painter_->load(std::vector<Sprite>(2, {box, Image(box.width, box.height)}));
+  const std::array<Draw, 2> draws{{{0}, {1}}};
+  DrawingMeasure measure{.frames = 30,
+                         .renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER))};
+  double last = show(draws).value;
+  for (int frame = 0; frame < measure.frames; ++frame) {
+    const double time = show(draws).value;
+    if ((time - std::exchange(last, time)) * station_.refresh.value > 1.5) ++measure.late;
+  }
+  return measure;
 }
 
 void GlDisplay::load(const Sprites& sprites) {

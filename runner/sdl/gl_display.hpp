@@ -21,6 +21,9 @@ class GlDisplay final : public Display {
   /// How many of the output's codes come back changed from the framebuffer. Sprites must be loaded
   /// afresh after this.
   int count_changed_codes();
+  /// Shows two layers that fill the screen, which is more than most protocols ask. Sprites must be
+  /// loaded afresh after this.
+  DrawingMeasure time_drawing();
 
   void load(const Sprites& sprites) override;
   Seconds show(std::span<const Draw> draws) override;

@@ -185,7 +185,7 @@ std::vector<int> Painter::read_codes(const Box& box) const {
   std::vector<int> codes;
   for (const auto& pixel : pixels) {
     const auto channel = [&](int i) { return static_cast<int>(std::lround(pixel[i] * top)); };
-    if (format_.top_code == 65535) {
+    if (packs_two_channels(format_)) {
       codes.push_back(channel(2) == 0 ? 256 * channel(0) + channel(1) : -1);
     } else {
       codes.push_back(channel(0) == channel(1) && channel(0) == channel(2) ? channel(0) : -1);

@@ -1,14 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <future>
 #include <utility>
 
-#include "core/text.hpp"
 #include "runner/real_rig.hpp"
 #include "runner/sdl/controls.hpp"
-#include "runner/sdl/gl.hpp"
 #include "runner/sdl/gl_display.hpp"
 #include "runner/sdl/speaker.hpp"
 #include "runner/serial_port.hpp"
@@ -46,8 +43,8 @@ class SdlRig final : public RealRig, public Triggers {
       measure = display_.measure(request.pilot ? intervals_before_pilot : intervals_before_session);
     findings.push_back(pace(measure));
     if (measure.waits && !request.pilot) findings.push_back(judge_jitter(measure));
-    if (!request.pilot) findings.push_back(judge_compositor());
-    findings.push_back(judge_input());
+    if (!request.pilot) findings.push_back(judge_compositor(desktop()));
+    findings.push_back(judge_input(desktop(), controls_.controller_names()));
     const auto add_for_a_person = [&](Finding finding) {
       findings.push_back(request.model_answers ? only_doubted(std::move(finding)) : finding);
     };
@@ -66,8 +63,11 @@ class SdlRig final : public RealRig, public Triggers {
   std::vector<Finding> examine() override {
     std::vector<Finding> findings = look_at_screen();
     const RefreshMeasure measure = display_.measure(intervals_in_examination);
-    findings.insert(findings.end(), {pace(measure), judge_jitter(measure), judge_compositor(),
-                                     judge_drawing(), judge_codes(), judge_input()});
+    findings.insert(findings.end(),
+                    {pace(measure), judge_jitter(measure), judge_compositor(desktop()),
+                     judge_drawing(display_.time_drawing()),
+                     judge_codes(display_.count_changed_codes(), station_),
+                     judge_input(desktop(), controls_.controller_names())});
     // Only a protocol with tones needs sound, and a session of one is refused without it.
     findings.push_back(only_doubted(speaker_.open()));
     findings.push_back(judge_calibration(station_.calibration, date_today()));
@@ -95,63 +95,11 @@ class SdlRig final : public RealRig, public Triggers {
     return refresh;
   }
 
-  [[nodiscard]] Finding judge_compositor() const {
+  [[nodiscard]] Desktop desktop() const {
     const XServer* server = screen_.server();
-    if (server == nullptr || server->is_xwayland()) {
-      return {"compositor", Finding::Verdict::doubtful,
-              "this is a Wayland desktop, whose compositor may delay frames and change their codes",
-              "Log in with an X11 (Xorg) session"};
-    }
-    if (!server->has_compositor())
-      return {"compositor", Finding::Verdict::ok, "no compositor is running"};
-    return {"compositor", Finding::Verdict::doubtful,
-            "a compositor is running; it is asked to stand aside, and adds a frame's delay if not",
-            "Turn it off, or measure the delay with the photodiode protocol"};
-  }
-
-  /// Times frames of two layers that fill the screen, which is more than most protocols ask.
-  Finding judge_drawing() {
-    constexpr int frames = 30;
-    const Box box = screen_.box();
-    const std::vector<Sprite> sprites(2, {box, Image(box.width, box.height)});
-    const std::array<Draw, 2> draws{{{0}, {1}}};
-    display_.load([&]() -> const std::vector<Sprite>& { return sprites; });
-    int late = 0;
-    double last = display_.show(draws).value;
-    for (int frame = 0; frame < frames; ++frame) {
-      const double time = display_.show(draws).value;
-      late += (time - std::exchange(last, time)) * station_.refresh.value > 1.5 ? 1 : 0;
-    }
-    const std::string text =
-        fmt::format("{} of {} frames with two full-screen layers were late, on {}", late, frames,
-                    reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
-    if (late == 0) return {"drawing", Finding::Verdict::ok, text};
-    return {"drawing", Finding::Verdict::doubtful, text,
-            "Install the graphics card's driver and close other programs, or keep stimuli small"};
-  }
-
-  Finding judge_codes() {
-    const int changed = display_.count_changed_codes();
-    const int codes = format_of(station_.output).top_code + 1;
-    if (changed == 0) {
-      return {"pass-through", Finding::Verdict::ok,
-              fmt::format("all {} codes reach the framebuffer unchanged", codes)};
-    }
-    return {"pass-through", Finding::Verdict::failed,
-            fmt::format("{} of {} codes reach the framebuffer changed", changed, codes),
-            "Check the depth, and turn off the driver's antialiasing and sharpening"};
-  }
-
-  [[nodiscard]] Finding judge_input() const {
-    if (screen_.server() == nullptr) {
-      return {"input", Finding::Verdict::doubtful,
-              "without X11 a press is timed when it is read, up to a frame late",
-              "Log in with an X11 (Xorg) session"};
-    }
-    const std::vector<std::string> pads = controls_.controller_names();
-    return {"input", Finding::Verdict::ok,
-            "the X server times keys and mouse buttons; game controllers: " +
-                (pads.empty() ? "none" : join(pads, ", "))};
+    if (server == nullptr) return Desktop::wayland;
+    if (server->is_xwayland()) return Desktop::xwayland;
+    return server->has_compositor() ? Desktop::composited_x11 : Desktop::plain_x11;
   }
 
   Finding open_trigger_port() {
@@ -184,8 +132,7 @@ class SdlRig final : public RealRig, public Triggers {
 }  // namespace
 
 std::unique_ptr<RealRig> open_real_rig(const RigRequest& request) {
-  // The first text must wait for the system's fonts to be listed, so do that while the window
-  // opens.
+  // The first text must wait for the system's fonts to be listed, so that begins at once.
   const auto fonts = std::async(std::launch::async, [] { typeset_message("A", 12, 100, 100); });
   auto rig = std::make_unique<SdlRig>(request);
   fonts.wait();

@@ -70,8 +70,8 @@ void main() {
   float code = TERMS == 0 ? background_code : code_of(contrast);
   code = min(floor(code + (DITHERED ? uniform_draw(pixel) : 0.5)), float(TOP_CODE));
   float high = floor(code / 256.0);
-  colour = vec4(TOP_CODE == 65535 ? vec3(high, code - 256.0 * high, 0.0) / 255.0
-                                  : vec3(code / float(TOP_CODE)), 1.0);
+  colour = vec4(PACKED ? vec3(high, code - 256.0 * high, 0.0) / 255.0
+                       : vec3(code / float(TOP_CODE)), 1.0);
 }
 )";
 
@@ -95,10 +95,10 @@ void attach_shader(GLuint program, GLenum stage, const std::string& source) {
 
 unsigned compile_pass(ShaderPass pass, int terms, const OutputFormat& format) {
   const std::string shared = fmt::format(
-      "#version 330 core\nconst bool ADD = {}, DITHERED = {};\n"
+      "#version 330 core\nconst bool ADD = {}, DITHERED = {}, PACKED = {};\n"
       "const int TERMS = {}, TOP_CODE = {}, ENTRIES = {};\n{}",
-      pass == ShaderPass::add, format.dithered, terms, format.top_code, code_table_entries,
-      calibration_glsl);
+      pass == ShaderPass::add, format.dithered, packs_two_channels(format), terms, format.top_code,
+      code_table_entries, calibration_glsl);
   const GLuint program = glCreateProgram();
   attach_shader(program, GL_VERTEX_SHADER, shared + vertex_glsl);
   attach_shader(program, GL_FRAGMENT_SHADER, shared + fragment_glsl);
