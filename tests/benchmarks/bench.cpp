@@ -1,14 +1,19 @@
 #include "tests/benchmarks/bench.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <cstdlib>
+#include <fstream>
+#include <stdexcept>
 
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
 namespace {
+
+std::string running_topic;
 
 std::string bench_figure(double value, const std::string& unit) {
   if (unit == "s" && value < 1) return fmt::format("{:.3g} ms", value * 1000);
@@ -32,12 +37,23 @@ std::map<std::string, void (*)()>& bench_topics() {
   return topics;
 }
 
+void run_topic(const std::string& name) {
+  running_topic = name;
+  bench_topics().at(name)();
+}
+
 void print_row(const BenchRow& row) {
   std::string peer = row.peer_name;
   if (!peer.empty()) peer += row.peer ? ", " + bench_figure(*row.peer, row.unit) : ", not run";
-  fmt::print("| {} | {} | {} | {} | {} |\n", row.work, bench_figure(row.ours, row.unit), peer,
-             row.peer ? fmt::format("{:.1f}", *row.peer / row.ours) : "", row.target);
+  fmt::print("| {} | {} | {} | {} | {} | `{}` |\n", row.work, bench_figure(row.ours, row.unit),
+             peer, row.peer ? fmt::format("{:.1f}", *row.peer / row.ours) : "", row.target,
+             running_topic);
   static_cast<void>(std::fflush(stdout));
+}
+
+void print_figure(const std::string& work, double value, const std::string& target,
+                  const std::string& unit) {
+  print_row({.work = work, .ours = value, .target = target, .unit = unit});
 }
 
 double median_seconds(const std::function<void()>& work, int repeats) {
@@ -53,6 +69,15 @@ double median_seconds(const std::function<void()>& work, int repeats) {
 
 double command_seconds(const Words& words, const Folder& folder, int repeats) {
   return median_seconds([&] { dipper_output(words, folder); }, repeats);
+}
+
+Outcome measured_command(const Words& words, const Folder& folder) {
+  // Linux counts this process's peak memory in that of every program it starts, until told not to.
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;
+  Outcome outcome = run_dipper(words, folder);
+  if (outcome.status != 0) throw std::runtime_error(outcome.err);
+  return outcome;
 }
 
 std::optional<double> python_peer(const std::string& script, const Words& arguments,

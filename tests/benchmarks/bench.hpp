@@ -14,6 +14,7 @@ struct BenchTopic {
   BenchTopic(const char* name, void (*bench)()) noexcept;
 };
 std::map<std::string, void (*)()>& bench_topics();
+void run_topic(const std::string& name);
 
 /// One line of the benchmark's table. Less is better.
 struct BenchRow {
@@ -25,11 +26,16 @@ struct BenchRow {
   std::string unit = "s";
 };
 void print_row(const BenchRow& row);
+/// A row with no peer, in any unit.
+void print_figure(const std::string& work, double value, const std::string& target,
+                  const std::string& unit);
 
 /// The median time of `work` over `repeats` calls, after one that is not timed.
 double median_seconds(const std::function<void()>& work, int repeats = 9);
 /// The same for the whole program. Throws if it fails.
 double command_seconds(const Words& words, const Folder& folder, int repeats = 5);
+/// One run, for its time and memory. Throws if it fails.
+Outcome measured_command(const Words& words, const Folder& folder);
 
 /// The last number that a script in tests/benchmarks/peers prints, run in `folder` by
 /// $DIPPER_PEER_PYTHON or else /usr/bin/python3. Empty, with a message, if it fails, as when its

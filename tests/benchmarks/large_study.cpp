@@ -20,7 +20,7 @@ Words large_study_simulation(const std::string& db, int subject, int sessions) {
 
 double merge_seconds(const Folder& folder) {
   std::filesystem::remove(folder.path("merged.db"));
-  return run_dipper({"merge", "large.db", "--into", "merged.db"}, folder).seconds;
+  return measured_command({"merge", "large.db", "--into", "merged.db"}, folder).seconds;
 }
 
 void bench_million_trials() {
@@ -34,13 +34,10 @@ void bench_million_trials() {
              command_seconds(large_study_simulation("large.db", 1, 1), folder, 3), "under 0.5 s"});
   print_row({"`status` on a million trials", command_seconds({"status", "large.db"}, folder),
              "under 0.5 s"});
-  const Outcome exported = run_dipper({"export", "large.db", "-o", "large.csv"}, folder);
+  const Outcome exported = measured_command({"export", "large.db", "-o", "large.csv"}, folder);
   print_row(
       {"Export a million trials, each with 20 coefficients", exported.seconds, "under 3.3 s"});
-  print_row({.work = "The same, memory",
-             .ours = exported.megabytes,
-             .target = "under 200 MB",
-             .unit = "MB"});
+  print_figure("The same, memory", exported.megabytes, "under 200 MB", "MB");
   std::filesystem::remove(folder.path("large.csv"));
   print_row({"Merge 100,000 trials", tenth});
   print_row({"Merge a million trials", merge_seconds(folder), "10 times that"});

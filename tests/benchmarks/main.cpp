@@ -1,18 +1,24 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <exception>
 #include <string>
 #include <vector>
 
+#include "core/text.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 int main(int count, char** words) try {
-  const std::vector<std::string> chosen(words + 1, words + count);
-  fmt::print("| Work | Ours | Peer | Ratio | Target |\n|---|---|---|---|---|\n");
-  for (const auto& [name, bench] : dipper::bench_topics()) {
-    if (chosen.empty() || std::ranges::find(chosen, name) != chosen.end()) bench();
+  std::vector<std::string> known;
+  for (const auto& topic : dipper::bench_topics()) known.push_back(topic.first);
+  const auto chosen = count > 1 ? std::vector<std::string>(words + 1, words + count) : known;
+  for (const std::string& name : chosen) {
+    if (!dipper::bench_topics().contains(name)) {
+      throw dipper::BadInput(dipper::Place("scripts/bench"),
+                             dipper::quote(name) + " is not a topic", dipper::suggest(name, known));
+    }
   }
+  fmt::print("| Work | Ours | Peer | Ratio | Target | Topic |\n|---|---|---|---|---|---|\n");
+  for (const std::string& name : chosen) dipper::run_topic(name);
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

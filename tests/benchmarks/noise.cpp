@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <stdexcept>
-
 #include "tests/analysis/vision/henning.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/support/study.hpp"
@@ -57,8 +55,7 @@ void bench_functions(const CheckedProtocol& checked) {
        {std::pair{"thresholds", "under 20 s"}, {"as_published", ""}}) {
     Words words = fit;
     words.insert(words.end(), {"--method", method});
-    const Outcome outcome = run_dipper(words, folder);
-    if (outcome.status != 0) throw std::runtime_error(outcome.err);
+    const Outcome outcome = measured_command(words, folder);
     print_row({fmt::format("Method I, `{}`, 16 conditions", method), outcome.seconds, target});
   }
 }

@@ -40,18 +40,15 @@ void bench_large_report() {
   std::vector<Outcome> cold;
   for (int i = 0; i < 3; ++i) {
     std::filesystem::remove(report_cache_path(folder.path("s.db")));
-    cold.push_back(run_dipper({"report", "s.db"}, folder));
-    if (cold.back().status != 0) throw std::runtime_error(cold.back().err);
+    cold.push_back(measured_command({"report", "s.db"}, folder));
   }
   std::ranges::sort(cold, {}, &Outcome::seconds);
   const std::string work = "Report on 20 subjects x 7,200 trials";
   print_row({work + ", from cold", cold[1].seconds, "under 10 s"});
   print_row({work + ", cached", command_seconds({"report", "s.db"}, folder), "under 1 s"});
-  print_row({.work = work + ", its size",
-             .ours = static_cast<double>(folder.read("s.html").size()) / 1e6,
-             .target = "under 10 MB",
-             .unit = "MB"});
-  print_row({.work = work + ", peak memory", .ours = cold[1].megabytes, .unit = "MB"});
+  print_figure(work + ", its size", static_cast<double>(folder.read("s.html").size()) / 1e6,
+               "under 10 MB", "MB");
+  print_figure(work + ", peak memory", cold[1].megabytes, "", "MB");
   bench_monitor_delay(folder, "s.db");
 }
 
@@ -60,8 +57,7 @@ void bench_plans() {
   const auto bench = [&](const std::string& fit, Words words) {
     words.insert(words.end(), {"--runs", "1000", "--lengths", "300", "--setting",
                                "procedure.trials", "--set", "sessions=1"});
-    const Outcome outcome = run_dipper(words, folder);
-    if (outcome.status != 0) throw std::runtime_error(outcome.err);
+    const Outcome outcome = measured_command(words, folder);
     print_row({"Plan: 1,000 sessions of 300 trials, each with its " + fit, outcome.seconds,
                "under 10 s"});
   };
