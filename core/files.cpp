@@ -98,4 +98,13 @@ void write_file(const std::string& path, std::string_view bytes) {
   file.finish();
 }
 
+void make_folder(const std::string& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) {
+    throw BadInput(Place(path), "cannot make this folder: " + lower(failure.message()),
+                   "Name one where you may write");
+  }
+}
+
 }  // namespace dipper

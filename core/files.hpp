@@ -42,4 +42,7 @@ std::string_view bytes_of(std::span<const Number> numbers) {
 
 void write_file(const std::string& path, std::string_view bytes);
 
+/// Makes a folder for output, with any that lead to it, unless it exists. Throws BadInput.
+void make_folder(const std::string& path);
+
 }  // namespace dipper

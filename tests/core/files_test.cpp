@@ -24,6 +24,16 @@ TEST_CASE("an output file appears whole or not at all") {
   CHECK_THROWS(write_file("/dev/full", "text"));
 }
 
+TEST_CASE("an output folder is made with its parents, but not in place of a file") {
+  const Folder folder;
+  make_folder(folder.path("a/b"));
+  write_file(folder.path("a/b/c"), "text");
+  make_folder(folder.path("a/b"));
+  CHECK(folder.read("a/b/c") == "text");
+  CHECK(contains(complaint_of([&] { make_folder(folder.path("a/b/c")); }),
+                 "a/b/c: cannot make this folder"));
+}
+
 TEST_CASE("a file that cannot be read is named, and a huge one is refused at once") {
   const Folder folder;
   CHECK(contains(complaint_of([&] { read_file(folder.path("absent")); }), "no such file"));
