@@ -63,4 +63,22 @@ ProtocolRecord Protocol::record() const {
           source.settings, source.assets->files()};
 }
 
+std::optional<Measure> easiest_level(const Protocol& protocol, int condition) {
+  const auto& procedure = protocol.procedures[condition];
+  const std::vector<Measure> levels = procedure ? procedure->levels() : std::vector<Measure>{};
+  if (levels.empty()) return std::nullopt;
+  return procedure->traits().decreasing ? levels.front() : levels.back();
+}
+
+Node sample_variables(const Protocol& protocol, int phase, int condition, Key key,
+                      Mistakes& mistakes) {
+  Node drawn = Node::of_map();
+  for (const Variable& variable : protocol.variables) {
+    const Key scope = variable.scope == Scope::study ? protocol.study_key() : key;
+    drawn.set(variable.name, variable.draw(scope / variable.name, 1));
+  }
+  return protocol.bind(std::move(drawn), phase, condition, easiest_level(protocol, condition),
+                       TrialRole::main, mistakes);
+}
+
 }  // namespace dipper

@@ -78,6 +78,13 @@ struct Protocol {
   [[nodiscard]] ProtocolRecord record() const;
 };
 
+/// The level of a condition's practice trials. Empty if its procedure varies nothing.
+std::optional<Measure> easiest_level(const Protocol& protocol, int condition);
+
+/// The variables of some trial at the easiest level. `key` addresses those that are drawn.
+Node sample_variables(const Protocol& protocol, int phase, int condition, Key key,
+                      Mistakes& mistakes);
+
 /// Reads all that does not depend on a trial's variables; check_protocol() builds the rest.
 Protocol read_protocol(Source source, Station station, Mistakes& mistakes);
 

@@ -8,7 +8,7 @@
 #include "protocols/conditions.hpp"
 #include "protocols/constants.hpp"
 #include "protocols/protocol.hpp"
-#include "protocols/scene.hpp"
+#include "protocols/step.hpp"
 #include "protocols/substitution.hpp"
 #include "stimuli/basis.hpp"
 

@@ -3,17 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
-#include "core/text.hpp"
 #include "protocols/substitution.hpp"
-#include "stimuli/geometry.hpp"
 
 namespace dipper {
 namespace {
 
 constexpr std::size_t most_steps = 100;
 constexpr std::size_t most_kept_scenes = 1024;
-constexpr Range step_durations{0, 3600};
 
 /// Whether `show` leads to `$stimulus`, by itself or through the named stimuli.
 bool shows_stimulus(const Node& show, const Node& stimuli, std::set<std::string>& visited) {
@@ -53,64 +51,6 @@ void check_order(const Scene& scene, const Protocol& protocol, Mistakes& mistake
 }
 
 }  // namespace
-
-double Step::fade(int frame) const {
-  const double in = (frame + 1.0) / (fade_in + 1);
-  const double out = fade_out > 0 ? static_cast<double>(frames - frame) / (fade_out + 1) : 1;
-  return std::clamp(std::min(in, out), 0.0, 1.0);
-}
-
-WrittenStep read_step(Fields& fields) {
-  const auto frames_of = [&](const Field& field, Seconds* asked = nullptr) {
-    const Seconds duration =
-        fields.maybe<Seconds>({field.name, field.help, required, step_durations})
-            .value_or(Seconds{});
-    if (asked != nullptr && duration.value > 0) *asked = duration;
-    return whole_frames(duration, field.name, fields);
-  };
-  WrittenStep written{.step = {.place = fields.place()}};
-  Step& step = written.step;
-  written.show = fields
-                     .maybe<Node>({"show",
-                                   "A stimulus or a list of them, by name or written out. "
-                                   "The step that shows $stimulus plays once for each interval."})
-                     .value_or(Node{});
-  step.frames = frames_of({"for", "How long it lasts, to the nearest whole frame."}, &step.asked);
-  const auto until = fields.maybe<std::string>(
-      {"until", "`response`: the step lasts until the subject has answered."});
-  step.frames += frames_of({"timeout", "The longest wait for a response."}, &step.asked);
-  written.gap_frames = frames_of({"gap", "The blank between intervals."}, &written.gap);
-  step.fade_in = frames_of({"fade_in", "Contrast rises in a straight line over this time."});
-  step.fade_out = frames_of({"fade_out", "And falls over this time, at the end."});
-  step.tone = fields.get<bool>({"tone", "Mark the step's onset with a tone.", "false"});
-  step.trigger =
-      fields.maybe<int>({"trigger",
-                         "A byte to send to the station's trigger port at the step's onset.",
-                         required,
-                         {0, 255}});
-  step.name =
-      fields.maybe<std::string>({"name", "Names the step in the timing records."}).value_or("");
-
-  step.until_response = until.has_value();
-  if (until && lower(*until) != "response") {
-    fields.mistake("until", "until: " + quote(*until) + " is not known", "Write `until: response`");
-  }
-  if (!fields.sound()) return written;
-  if (until && fields.has("for")) {
-    fields.mistake(
-        "for", "this step has both `for` and `until`",
-        "Move `until: response` to a step of its own, or write `timeout` to limit the wait");
-  } else if (fields.has("timeout") && (!until || step.frames == 0)) {
-    fields.mistake("timeout", "a timeout must be above 0, and needs `until: response`",
-                   "Write it like {until: response, timeout: 2 s}");
-  } else if (until && step.frames == 0 && step.fade_out > 0) {
-    fields.mistake("fade_out", "fade_out needs a step of known length",
-                   "Give the step a `timeout`");
-  } else if (step.frames > 0 && step.fade_in + step.fade_out > step.frames) {
-    fields.mistake("fade_in", "the fades are longer than the step", "Shorten them");
-  }
-  return written;
-}
 
 SceneBuilder::SceneBuilder(const Protocol& protocol, Purpose purpose)
     : protocol_(protocol),
@@ -233,32 +173,11 @@ void SceneBuilder::add_step(Scene& scene, WrittenStep written, const Node& varia
 double SceneBuilder::feature_unit() {
   if (feature_unit_) return *feature_unit_;
   Mistakes ignored;
-  const Scene scene = read_timeline(typical_variables(protocol_, ignored), ignored);
+  const Node typical = sample_variables(protocol_, 0, 0, protocol_.study_key(), ignored);
+  const Scene scene = read_timeline(typical, ignored);
   feature_unit_ =
       scene.intervals.empty() ? 1 : signal_unit(scene.steps[scene.intervals.front()].layers);
   return *feature_unit_;
-}
-
-std::optional<Measure> easiest_level(const Protocol& protocol, int condition) {
-  const auto& procedure = protocol.procedures[condition];
-  const std::vector<Measure> levels = procedure ? procedure->levels() : std::vector<Measure>{};
-  if (levels.empty()) return std::nullopt;
-  return procedure->traits().decreasing ? levels.front() : levels.back();
-}
-
-Node sample_variables(const Protocol& protocol, int phase, int condition, Key key,
-                      Mistakes& mistakes) {
-  Node drawn = Node::of_map();
-  for (const Variable& variable : protocol.variables) {
-    const Key scope = variable.scope == Scope::study ? protocol.study_key() : key;
-    drawn.set(variable.name, variable.draw(scope / variable.name, 1));
-  }
-  return protocol.bind(std::move(drawn), phase, condition, easiest_level(protocol, condition),
-                       TrialRole::main, mistakes);
-}
-
-Node typical_variables(const Protocol& protocol, Mistakes& mistakes) {
-  return sample_variables(protocol, 0, 0, protocol.study_key(), mistakes);
 }
 
 }  // namespace dipper

@@ -3,46 +3,15 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "protocols/feature_space.hpp"
 #include "protocols/layer_reader.hpp"
 #include "protocols/protocol.hpp"
+#include "protocols/step.hpp"
 
 namespace dipper {
-
-/// One stretch of a trial, in which the same layers are shown.
-struct Step {
-  std::string name;
-  Place place;
-  int number = 0;    ///< its place in the timeline, from 1; negative for the gap in that step
-  int interval = 1;  ///< from 1
-  Seconds asked;
-  int frames = 0;  ///< 0 if only a response ends it
-  bool until_response = false;
-  bool is_stimulus = false;  ///< it shows `$stimulus`
-  bool tone = false;
-  std::optional<int> trigger;
-  int fade_in = 0;  ///< frames
-  int fade_out = 0;
-  std::size_t unfaded = 0;  ///< the last layers are the protocol's `always`, which do not fade
-  /// For the stimulus, the layers with each of the task's contents. Otherwise there is one list.
-  std::vector<Layers> layers{1};
-
-  /// The step's own gain on a frame.
-  [[nodiscard]] double fade(int frame) const;
-};
-
-/// A step as it is written.
-struct WrittenStep {
-  Step step;
-  Node show;
-  Seconds gap;
-  int gap_frames = 0;
-};
-WrittenStep read_step(Fields& fields);
 
 /// The timeline with one set of variables, with a step for each interval and gap.
 struct Scene {
@@ -80,16 +49,5 @@ class SceneBuilder {
   std::map<std::string, std::shared_ptr<const Scene>> scenes_;
   std::optional<double> feature_unit_;
 };
-
-/// The level of a condition's practice trials. Empty if its procedure varies nothing.
-std::optional<Measure> easiest_level(const Protocol& protocol, int condition);
-
-/// The variables of some trial at the easiest level. `key` addresses those that are drawn.
-Node sample_variables(const Protocol& protocol, int phase, int condition, Key key,
-                      Mistakes& mistakes);
-
-/// A fixed set of variables that stands for the protocol: a sample of its first phase and
-/// condition.
-Node typical_variables(const Protocol& protocol, Mistakes& mistakes);
 
 }  // namespace dipper
