@@ -43,9 +43,8 @@ std::span<const Draw> Frames::draws(int step, int frame) {
   const Layers& layers = trial_.layers(shown);
   draws_.clear();
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    const double fade = i + shown.unfaded < layers.size() ? shown.fade(frame) : 1;
     draws_.push_back({first_sprite_[step][i] + layers[i]->picture_at(frame),
-                      static_cast<float>(fade * layers[i]->gain(frame, shown.frames))});
+                      static_cast<float>(shown.gain(layers, i, frame))});
   }
   return draws_;
 }
@@ -62,6 +61,12 @@ Image Frames::compose(int step, int frame, const Box& box) {
     add(sum, box, term.image, term.box, draw.gain);
   }
   return sum;
+}
+
+Image Frames::strongest(int step, const Box& box) {
+  const Step& shown = trial_.scene().steps[step];
+  const Scale scale = trial_.protocol().station.scale();
+  return compose(step, strongest_frame(shown, trial_.layers(shown), scale), box);
 }
 
 std::optional<double> Frames::clipped(ContrastRange range) {
@@ -106,13 +111,20 @@ Box bounds(const Layers& layers) {
   return box;
 }
 
+Box bounds(const Step& step) {
+  Box box;
+  for (const Layers& layers : step.layers) box = enclose(box, bounds(layers));
+  return box;
+}
+
 int frames_to_examine(const Step& step, const Scale& scale) {
+  constexpr Seconds once_settled{2};
   if (step.frames > 0) return step.frames;
   int settled = step.fade_in;
   for (const Layers& layers : step.layers) {
     for (const auto& layer : layers) settled = std::max(settled, layer->delay() + layer->length());
   }
-  return settled + scale.frames({2});
+  return settled + scale.frames(once_settled);
 }
 
 int strongest_frame(const Step& step, const Layers& layers, const Scale& scale) {

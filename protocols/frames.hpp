@@ -38,6 +38,8 @@ class Frames {
 
   /// A frame's sum over `box`.
   Image compose(int step, int frame, const Box& box);
+  /// The same, for the step's strongest_frame().
+  Image strongest(int step, const Box& box);
 
   /// The largest share, in any frame, of the pixels under a step's layers that lie outside `range`.
   /// Empty unless sprites() has been called.
@@ -63,6 +65,8 @@ class Frames {
 
 /// The box around some layers.
 Box bounds(const Layers& layers);
+/// The box around a step, whichever of the task's contents it shows.
+Box bounds(const Step& step);
 
 /// The frames of a step that are looked at when it has no set end.
 int frames_to_examine(const Step& step, const Scale& scale);

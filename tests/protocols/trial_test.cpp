@@ -121,6 +121,19 @@ stimuli:
   }
 }
 
+TEST_CASE("a step's box holds every alternative, and its strongest frame holds a brief target") {
+  const CheckedProtocol checked = small_study(R"(procedure: {levels: [20%]}
+task: {positions: [[-10 px, 0], [10 px, 0]]}
+stimuli: {spot: {delay: 2 frames, for: 1 frame}}
+timeline: [{show: $stimulus, for: 100 ms}, {until: response}])");
+  SceneBuilder builder(*checked.protocol);
+  TrialPlan plan = planned_trials(checked).front();
+  plan.alternative = 1;
+  const Trial trial(builder, {}, plan);
+  CHECK(bounds(trial.scene().steps.front()) == Box{-12, -2, 25, 5});
+  CHECK(percent_at(Frames(trial).strongest(0, Box::centred(41, 41)), 10) == 20);
+}
+
 TEST_CASE("fades leave out what is always shown, and its noise lasts through the trial") {
   const CheckedProtocol checked = small_study(R"(procedure: {levels: [20%]}
 always: {like: mask, x: 12 px}
