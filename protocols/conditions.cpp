@@ -7,7 +7,7 @@
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
-#include "protocols/procedure.hpp"
+#include "protocols/measures.hpp"
 #include "protocols/variables.hpp"
 
 namespace dipper {

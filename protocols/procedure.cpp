@@ -1,13 +1,10 @@
 #include "protocols/procedure.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include "core/text.hpp"
-#include "protocols/procedures/adaptive.hpp"
 #include "protocols/protocol.hpp"
-#include "protocols/variables.hpp"
 
 namespace dipper {
 
@@ -81,31 +78,6 @@ Arrangement read_arrangement(Fields& fields) {
           {"double_pass",
            "After a session's trials, show each again with the same noise, in the same order.",
            "false"})};
-}
-
-std::vector<Measure> read_levels(const Node& node, std::string_view field, Fields& fields) {
-  std::vector<Measure> levels;
-  if (node.is_map()) {
-    fields.within(node, std::string(field), [&](Fields& inner) {
-      const MeasureRange range = read_measure_range(inner);
-      const int count = inner.get<int>({"count", "How many values.", required, {2, 10'000}});
-      for (int i = 0; i < count; ++i) {
-        // Twelve figures hide the last bit, in which libm's pow differs between machines.
-        Measure& level = levels.emplace_back(range.at(i / (count - 1.0)));
-        const bool zero =
-            !range.logarithmic && std::abs(level.value) < 1e-12 * std::abs(range.to.value);
-        level.value = zero ? 0 : to_figures(level.value, 12);
-      }
-    });
-    return levels;
-  }
-  levels = fields.convert<std::vector<Measure>>(node, {field, ""});
-  std::vector<Measure*> all;
-  all.reserve(levels.size());
-  for (Measure& level : levels) all.push_back(&level);
-  unify_units(all, field, fields);
-  if (levels.empty()) fields.mistake(field, "the list is empty", "Give some values");
-  return levels;
 }
 
 }  // namespace dipper

@@ -117,7 +117,4 @@ struct Arrangement {
 };
 Arrangement read_arrangement(Fields& fields);
 
-/// Reads a list of levels, or {from, to, count, spacing}.
-std::vector<Measure> read_levels(const Node& node, std::string_view field, Fields& fields);
-
 }  // namespace dipper

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/records.hpp"
 #include "core/text.hpp"
+#include "protocols/measures.hpp"
 #include "protocols/substitution.hpp"
 
 namespace dipper {
@@ -181,48 +181,6 @@ void check_variable_name(const Node& item, Mistakes& mistakes) {
   } else if (name == "stimulus" || name == "choice" || is_trial_column(name)) {
     mistakes.add(item.place, quote(name) + " is a name that dipper uses itself",
                  fmt::format("Rename it, for instance to my_{}", name));
-  }
-}
-
-Node measure_node(Measure measure, const Place& place) {
-  measure.value = parse_number(fmt::format("{:.6g}", measure.value)).value_or(0);
-  return Node::of_text(measure.text(), place);
-}
-
-Measure MeasureRange::at(double share) const {
-  if (share == 1) return to;
-  return {logarithmic ? from.value * std::pow(to.value / from.value, share)
-                      : std::lerp(from.value, to.value, share),
-          from.unit};
-}
-
-MeasureRange read_measure_range(Fields& fields) {
-  MeasureRange range{
-      fields.get<Measure>({"from", "One end of the range."}),
-      fields.get<Measure>({"to", "The other end."}),
-      fields.choice({"spacing", "log is even in ratio.", "linear"}, {"linear", "log"}) == 1};
-  unify_units({&range.from, &range.to}, "to", fields);
-  if (range.logarithmic && !(range.from.value * range.to.value > 0)) {
-    fields.mistake("from", "a log range cannot touch or cross 0",
-                   "Start above 0, or use linear spacing");
-    range.logarithmic = false;
-  }
-  return range;
-}
-
-void unify_units(const std::vector<Measure*>& measures, std::string_view field, Fields& fields) {
-  Unit unit = Unit::none;
-  for (const Measure* measure : measures) unit = unit == Unit::none ? measure->unit : unit;
-  for (Measure* measure : measures) {
-    const bool adopts =
-        measure->unit == Unit::none && (unit == Unit::fraction || measure->value == 0);
-    if (measure->unit != unit && !adopts && fields.sound()) {
-      fields.mistake(field,
-                     fmt::format("{} is not a{} {}, as the others are", quote(measure->label()),
-                                 unit == Unit::degrees ? "n" : "", unit_help(unit).noun),
-                     fmt::format("Write it like {}", unit_help(unit).example));
-    }
-    measure->unit = unit;
   }
 }
 

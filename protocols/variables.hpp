@@ -29,21 +29,4 @@ std::vector<Variable> read_variables(const Node& map, const Scale& scale, Mistak
 /// Reports a name that cannot follow `$`, or that a column of the trials has already.
 void check_variable_name(const Node& item, Mistakes& mistakes);
 
-/// Six significant figures, so that the value stored is short and does not show libm's last bit.
-Node measure_node(Measure measure, const Place& place);
-
-/// Reads two ends of a range, which must share a unit. A plain number takes the other's.
-struct MeasureRange {
-  Measure from;
-  Measure to;
-  bool logarithmic = false;
-
-  /// The value `share` of the way along.
-  [[nodiscard]] Measure at(double share) const;
-};
-MeasureRange read_measure_range(Fields& fields);
-
-/// Gives measures one unit, and reports those that cannot share it.
-void unify_units(const std::vector<Measure*>& measures, std::string_view field, Fields& fields);
-
 }  // namespace dipper

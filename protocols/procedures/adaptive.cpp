@@ -1,8 +1,5 @@
 #include "protocols/procedures/adaptive.hpp"
 
-#include <fmt/core.h>
-
-#include "core/text.hpp"
 #include "protocols/check.hpp"
 
 namespace dipper {
@@ -34,10 +31,6 @@ Procedure::Traits read_adaptive_traits(Fields& fields) {
                                                "Count this response as a success, instead of a "
                                                "correct one, as for a point of equality."})
                           .value_or("")};
-}
-
-double to_figures(double value, int figures) {
-  return parse_number(fmt::format("{:.{}g}", value, figures)).value_or(value);
 }
 
 double station_resolution(Unit unit, const Scale& scale) {

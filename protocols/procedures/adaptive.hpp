@@ -14,9 +14,6 @@ inline constexpr double log_ratio_per_decibel = std::numbers::ln10 / 20;
 /// Reads `decreasing`, `response` and `carry_over`.
 Procedure::Traits read_adaptive_traits(Fields& fields);
 
-/// To so many significant figures, which hides the last bits, in which libm differs by machine.
-double to_figures(double value, int figures);
-
 /// The step between the values that the station can really show: a frame for a duration, and
 /// otherwise 0.
 double station_resolution(Unit unit, const Scale& scale);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocols/measures.hpp"
 #include "protocols/procedure.hpp"
 
 namespace dipper {

@@ -1,6 +1,7 @@
 // The choosing itself needs a model of vision, and so is in analysis/noise/.
 #include <algorithm>
 
+#include "protocols/measures.hpp"
 #include "protocols/procedure.hpp"
 
 namespace dipper {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "protocols/measures.hpp"
 #include "protocols/procedures/adaptive.hpp"
-#include "protocols/variables.hpp"
 
 namespace dipper {
 
@@ -20,6 +20,12 @@ double weibull_rise(const QuestModel::Shape& shape, double x) {
   return 1 - std::exp(-std::exp(shape[1] * (x - shape[0])));
 }
 
+void check_unit(const Measure& value, Unit unit, std::string_view field, Fields& fields) {
+  if (!fields.sound() || value.value == 0 || symbol(value.unit) == symbol(unit)) return;
+  fields.mistake(field, fmt::format("{}: {} has the wrong unit", field, value.label()),
+                 fmt::format("Write it like {}", unit_help(unit).example));
+}
+
 std::vector<double> read_grid(Fields& fields, const Field& field, Unit unit,
                               std::vector<double> otherwise) {
   const auto node =
@@ -29,11 +35,7 @@ std::vector<double> read_grid(Fields& fields, const Field& field, Unit unit,
   for (const Measure& value : read_levels(node, field.name, fields)) {
     values.push_back(value.value);
     if (!fields.sound()) continue;
-    if (symbol(value.unit) != symbol(unit) && value.value != 0) {
-      fields.mistake(field.name,
-                     fmt::format("{}: {} has the wrong unit", field.name, value.label()),
-                     fmt::format("Write it like {}", unit_help(unit).example));
-    }
+    check_unit(value, unit, field.name, fields);
     // Converting it checks the range.
     fields.convert<Measure>(Node::of_text(value.text(), node.place), field);
   }

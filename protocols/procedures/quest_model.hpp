@@ -34,6 +34,9 @@ struct QuestModel {
 /// 1 - exp(-e^(slope (x - threshold))), for a shape of threshold and slope.
 double weibull_rise(const QuestModel::Shape& shape, double x);
 
+/// Reports a value, other than 0, that is not in `unit`.
+void check_unit(const Measure& value, Unit unit, std::string_view field, Fields& fields);
+
 /// Reads a parameter's values, which must be in `unit` and in the field's range. Without the field,
 /// it gives `otherwise`.
 std::vector<double> read_grid(Fields& fields, const Field& field, Unit unit,

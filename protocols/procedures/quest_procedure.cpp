@@ -150,12 +150,9 @@ class QuestProcedure final : public Procedure {
   /// A distance on the scale of x; 0 if there is none.
   double spread_of(Fields& fields, std::string_view name,
                    const std::optional<Measure>& given) const {
-    const Unit unit = model_.logarithmic ? Unit::decibels : unit_;
-    if (given && fields.sound() && symbol(given->unit) != symbol(unit)) {
-      fields.mistake(name, fmt::format("{}: {} has the wrong unit", name, given->label()),
-                     fmt::format("Write it like {}", unit_help(unit).example));
-    }
-    return given ? model_.x_of(*given) : 0;
+    if (!given) return 0;
+    check_unit(*given, model_.logarithmic ? Unit::decibels : unit_, name, fields);
+    return model_.x_of(*given);
   }
 
   void read_prior(Fields& fields) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "protocols/measures.hpp"
 #include "protocols/procedures/adaptive.hpp"
 #include "protocols/protocol.hpp"
 

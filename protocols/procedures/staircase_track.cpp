@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocols/procedures/adaptive.hpp"
+#include "protocols/measures.hpp"
 
 namespace dipper {
 
