@@ -70,7 +70,7 @@ DIPPER_VECTORISED void Spectrum::filter(const Image& gains, float scale) {
   for (std::size_t i = 0; i < values_.size(); ++i) values_[i] *= scale * gains.pixels()[i];
 }
 
-Spectrum forward_fft(Image image) {  // NOLINT(performance-unnecessary-value-param)
+Spectrum forward_fft(const Image& image) {
   const int width = image.width();
   Spectrum spectrum(width, image.height());
   const LineFft& fft = LineFft::of(width, FftDirection::forward);

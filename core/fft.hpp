@@ -43,7 +43,7 @@ inline bool is_own_mirror(int index, int size) {
 }
 
 /// Neither is normalised: one after the other multiplies an image by its number of pixels.
-Spectrum forward_fft(Image image);
+Spectrum forward_fft(const Image& image);
 Image inverse_fft(Spectrum spectrum);
 /// Overwrites the spectrum, whose memory can then serve again.
 Image inverse_fft_in_place(Spectrum& spectrum);

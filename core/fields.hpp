@@ -2,8 +2,7 @@
 
 // A kind declares each field once, in the call that reads it:
 //
-//     frequency_ = fields.get<CyclesPerDegree>({"frequency", "Of the carrier.", required,
-//     positive});
+//     size_ = fields.get<Degrees>({"size", "The side.", required, positive});
 //
 // Reading an empty map with the same code lists the declarations (see describe() in kinds.hpp), and
 // the JSON Schema and the reference page are made from that list. So a reader reads every field
@@ -31,7 +30,7 @@ struct Range {
 inline constexpr Range positive{.low = 0, .above_low = true};
 inline constexpr Range not_negative{.low = 0};
 
-/// Stands in place of a default.
+/// Stands in place of a default: get() then needs the field, and maybe() lets it be absent.
 inline constexpr std::string_view required;
 
 struct Field {

@@ -77,13 +77,11 @@ double rms(const Image& image) {
 }
 
 DIPPER_VECTORISED double peak(const Image& image) {
-  const std::span<const float> pixels = image.pixels();
+  const float* pixels = image.pixels().data();
+  const std::size_t count = image.pixels().size();
   float largest = 0;
 #pragma omp simd reduction(max : largest)
-  for (std::size_t i = 0; i < pixels.size();
-       ++i) {  // NOLINT(modernize-loop-convert): OpenMP's form
-    largest = std::max(largest, std::abs(pixels[i]));
-  }
+  for (std::size_t i = 0; i < count; ++i) largest = std::max(largest, std::abs(pixels[i]));
   return largest;
 }
 

@@ -6,6 +6,9 @@
 
 namespace dipper {
 
+/// The most pixels on a side of any image or layer.
+inline constexpr int largest_image_side = 8192;
+
 /// A block of pixels, placed from the screen's centre pixel. Rows count downwards.
 struct Box {
   int left = 0;

@@ -11,7 +11,7 @@
 #include <cstring>
 #include <map>
 
-#include "core/png.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -47,10 +47,6 @@ std::vector<double> header_shape(std::string_view header) {
   return shape;
 }
 
-std::string_view bytes_of(const Image& image) {
-  return {reinterpret_cast<const char*>(image.pixels().data()), image.pixels().size_bytes()};
-}
-
 }  // namespace
 
 std::string npy_header(const std::vector<std::size_t>& shape) {
@@ -67,14 +63,14 @@ std::string npy_header(const std::vector<std::size_t>& shape) {
 std::string to_npy(const Image& image) {
   const std::size_t rows = image.height();
   const std::size_t columns = image.width();
-  return npy_header({rows, columns}).append(bytes_of(image));
+  return npy_header({rows, columns}).append(bytes_of(image.pixels()));
 }
 
 std::string to_npy(std::span<const Image> images) {
   const std::size_t rows = images.front().height();
   const std::size_t columns = images.front().width();
   std::string bytes = npy_header({images.size(), rows, columns});
-  for (const Image& image : images) bytes += bytes_of(image);
+  for (const Image& image : images) bytes += bytes_of(image.pixels());
   return bytes;
 }
 

@@ -8,9 +8,6 @@
 
 namespace dipper {
 
-/// The most pixels on a side of any image or layer.
-inline constexpr int largest_image_side = 8192;
-
 /// A PNG file's grey values and opacity, both from 0 to 1. Colours are weighted as in Rec. 709.
 struct GreyPicture {
   Image grey;

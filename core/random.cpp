@@ -5,6 +5,7 @@
 #include <Random123/philox.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numbers>

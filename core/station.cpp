@@ -5,7 +5,6 @@
 #include <array>
 #include <numbers>
 
-#include "core/png.hpp"
 #include "core/yaml.hpp"
 
 namespace dipper {

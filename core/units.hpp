@@ -23,15 +23,15 @@ using Seconds = Quantity<Unit::seconds>;
 using Hertz = Quantity<Unit::hertz>;
 using Centimetres = Quantity<Unit::centimetres>;
 using Luminance = Quantity<Unit::candelas>;
-using Decibels = Quantity<Unit::decibels>;
 
 /// What turns `px` into degrees, and `frames` into seconds.
 struct Scale {
   double pixels_per_degree = 1;
   double refresh = 1;
-  /// Whether a duration that is far from whole frames is a mistake. It is while a protocol is
-  /// checked; a value that is drawn between two checked limits is simply rounded.
-  bool strict_frames = true;
+  /// Whether it is a mistake for a duration to be far from whole frames, or a noise's check from
+  /// whole pixels. It is while a protocol is checked; a value that is drawn between two checked
+  /// limits is simply rounded.
+  bool strict_rounding = true;
 
   [[nodiscard]] double pixels(Degrees size) const { return size.value * pixels_per_degree; }
   /// The nearest whole number of frames; never 0 for a duration above 0.

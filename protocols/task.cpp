@@ -11,6 +11,7 @@ namespace dipper {
 namespace {
 
 constexpr int most_alternatives = 40;
+constexpr std::size_t most_positions = 35;  // the default keys are 1 to 9, and a to z
 
 /// Adds a response, after checking its key.
 void add_response(Task& task, std::string name, const Node& key, int alternative, Fields& fields) {
@@ -95,41 +96,54 @@ Node placed(const Node& show, const Node& position, Fields& fields) {
   return moved;
 }
 
+/// The target is in one of `count` intervals.
+Task task_in_time(const TargetAndFoil& stimuli, int count) {
+  Task task{.contents = {{stimuli.foil}, {stimuli.target}}};
+  for (int i = 0; i < count; ++i) {
+    std::vector<int> contents(count);
+    contents[i] = 1;
+    task.alternatives.push_back({std::to_string(i + 1), contents, 1.0 / count});
+  }
+  return task;
+}
+
+/// The target is at one of the positions, in a single interval.
+Task task_in_space(const TargetAndFoil& stimuli, const std::vector<Node>& positions,
+                   Fields& fields) {
+  Task task;
+  const auto count = static_cast<int>(positions.size());
+  for (int i = 0; i < count; ++i) {
+    Node all = Node::of_list({}, fields.place("positions"));
+    for (int j = 0; j < count; ++j)
+      all.items.push_back(placed(j == i ? stimuli.target : stimuli.foil, positions[j], fields));
+    task.contents.push_back({all});
+    task.alternatives.push_back({std::to_string(i + 1), {i}, 1.0 / count});
+  }
+  return task;
+}
+
 Task read_forced_choice(Fields& fields) {
   const auto intervals =
       fields.maybe<int>({"intervals",
                          "How many intervals; the target is in one. 2 unless `positions` is given.",
                          required,
                          {2, 9}});
-  const auto positions = fields.maybe<std::vector<Node>>(
+  auto positions = fields.maybe<std::vector<Node>>(
       {"positions",
        "Instead of `intervals`: a list of [x, y], shown together; the target is at one."});
-  const auto [target, foil] = read_target(fields);
-  if (positions && (intervals || positions->size() < 2 || positions->size() > 35)) {
-    fields.mistake("positions", "forced choice needs either intervals, or from 2 to 35 positions",
+  const TargetAndFoil stimuli = read_target(fields);
+  if (positions && (intervals || positions->size() < 2 || positions->size() > most_positions)) {
+    fields.mistake("positions",
+                   fmt::format("forced choice needs either intervals, or from 2 to {} positions",
+                               most_positions),
                    "Write `intervals: 2`, or `positions: [[-2 deg, 0], [2 deg, 0]]`");
-    (void)read_keys(fields, 0, "");
-    return {};
+    positions.reset();
   }
   const int count = positions ? static_cast<int>(positions->size()) : intervals.value_or(2);
   const std::vector<Node> keys = read_keys(
       fields, count, "A key for each interval or position. The default is 1 to 9, then a, b, ...");
-
-  Task task;
-  if (!positions) task.contents = {{foil}, {target}};
-  for (int i = 0; i < count; ++i) {
-    std::vector<int> contents(positions ? 1 : count, positions ? i : 0);
-    if (positions) {
-      Node all = Node::of_list({}, fields.place("positions"));
-      for (int j = 0; j < count; ++j)
-        all.items.push_back(placed(j == i ? target : foil, (*positions)[j], fields));
-      task.contents.push_back({all});
-    } else {
-      contents[i] = 1;
-    }
-    task.alternatives.push_back({std::to_string(i + 1), contents, 1.0 / count});
-    add_response(task, std::to_string(i + 1), keys[i], i, fields);
-  }
+  Task task = positions ? task_in_space(stimuli, *positions, fields) : task_in_time(stimuli, count);
+  for (int i = 0; i < count; ++i) add_response(task, task.alternatives[i].name, keys[i], i, fields);
   return task;
 }
 

@@ -7,7 +7,6 @@
 #include <boost/math/special_functions/sin_pi.hpp>
 #include <cmath>
 
-#include "core/png.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -87,8 +86,7 @@ int whole_frames(Seconds duration, std::string_view field, Fields& fields) {
   const Scale& scale = fields.scale();
   const int frames = scale.frames(duration);
   const double shown = scale.duration(frames).value;
-  if (fields.scale().strict_frames &&
-      std::abs(shown - duration.value) > 0.1000001 * duration.value) {
+  if (scale.strict_rounding && std::abs(shown - duration.value) > 0.1000001 * duration.value) {
     fields.mistake(
         field,
         fmt::format("{}: {:.4g} ms would last {:.4g} ms ({} at {:.4g} Hz), which is {:.0f}% off",
@@ -108,6 +106,17 @@ void check_resolution(CyclesPerDegree frequency, std::string_view field, std::st
                              "below {:.4g} cpd",
                              what, frequency.value, limit),
                  "Lower it, or sit further from the screen");
+}
+
+void check_rate(Hertz rate, std::string_view field, Fields& fields) {
+  const double limit = fields.scale().refresh / 2;
+  // Flicker at half the refresh alternates frames; drift there would have no direction.
+  if (std::abs(rate.value) < limit || (field == "flicker" && rate.value == limit)) return;
+  fields.mistake(
+      field,
+      fmt::format("{} is {:g} Hz, and the station's frames carry only rates below {:g} Hz", field,
+                  rate.value, limit),
+      "Lower it, or use a faster display");
 }
 
 }  // namespace dipper

@@ -55,4 +55,7 @@ int whole_frames(Seconds duration, std::string_view field, Fields& fields);
 void check_resolution(CyclesPerDegree frequency, std::string_view field, std::string_view what,
                       Fields& fields);
 
+/// Reports a rate of drift or flicker that the station's frames cannot carry.
+void check_rate(Hertz rate, std::string_view field, Fields& fields);
+
 }  // namespace dipper

@@ -7,8 +7,8 @@
 #include <numbers>
 
 #include "core/text.hpp"
+#include "stimuli/geometry.hpp"
 #include "stimuli/image_cache.hpp"
-#include "stimuli/wave.hpp"
 
 namespace dipper {
 namespace {

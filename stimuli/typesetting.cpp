@@ -7,7 +7,6 @@
 #include <memory>
 #include <vector>
 
-#include "core/png.hpp"
 #include "core/text.hpp"
 
 namespace dipper {

@@ -1,7 +1,5 @@
 #include "stimuli/wave.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <numbers>
 
@@ -66,17 +64,6 @@ Image Wave::harmonics(const Grid& grid, int picture, int count) const {
     }
   }
   return image;
-}
-
-void check_rate(Hertz rate, std::string_view field, Fields& fields) {
-  const double limit = fields.scale().refresh / 2;
-  // Flicker at half the refresh alternates frames; drift there would have no direction.
-  if (std::abs(rate.value) < limit || (field == "flicker" && rate.value == limit)) return;
-  fields.mistake(
-      field,
-      fmt::format("{} is {:g} Hz, and the station's frames carry only rates below {:g} Hz", field,
-                  rate.value, limit),
-      "Lower it, or use a faster display");
 }
 
 }  // namespace dipper

@@ -35,7 +35,4 @@ class Wave : public Pattern {
   Motion motion_;
 };
 
-/// Reports a rate of drift or flicker that the station's frames cannot carry.
-void check_rate(Hertz rate, std::string_view field, Fields& fields);
-
 }  // namespace dipper

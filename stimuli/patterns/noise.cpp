@@ -71,7 +71,7 @@ int read_check_pixels(Fields& fields) {
   const double pixels = fields.scale().pixels(
       fields.get<Degrees>({"check", "The side of each uniform check.", "1 px", positive}));
   const int whole = whole_pixels(pixels);
-  if (fields.sound() && fields.scale().strict_frames && std::abs(whole - pixels) > 0.1 * pixels) {
+  if (fields.sound() && fields.scale().strict_rounding && std::abs(whole - pixels) > 0.1 * pixels) {
     fields.mistake(
         "check",
         fmt::format("a check is {:.3g} pixels on the station, over 10% from a whole number",
@@ -169,7 +169,7 @@ class PixelNoise final : public Pattern, public Noise {
       const auto count = static_cast<float>(checks.pixels().size());
       for (float& value : power.pixels()) value = 1 / (std::max(value, least) * count * count);
     }
-    Spectrum spectrum = forward_fft(std::move(checks));
+    Spectrum spectrum = forward_fft(checks);
     spectrum.filter(power, variance);
     return inverse_fft(std::move(spectrum));
   }
