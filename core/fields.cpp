@@ -150,6 +150,16 @@ std::optional<Measure> Fields::measure_of(const Node& node, const Field& field,
   if (bare && unit && (measure->value == 0 || unit == Unit::fraction)) measure->unit = *unit;
   if (measure && measure->unit == Unit::decibels && unit == Unit::fraction)
     measure = {std::pow(10, measure->value / 20), Unit::fraction};
+  if (measure && node.from_pixels) measure->from_pixels = true;
+  if (measure && measure->unit == Unit::degrees && unit == Unit::rotation) {
+    if (measure->from_pixels) {
+      return refuse(node, field,
+                    fmt::format("{} in pixels, which measure a size and not a rotation",
+                                node.from_pixels ? "comes from values" : "is"),
+                    "Write it in degrees, like 45 deg");
+    }
+    measure->unit = Unit::rotation;
+  }
   if (!measure || measure->unit != unit.value_or(measure->unit)) {
     const std::string_view noun = unit ? unit_help(*unit).noun : "quantity";
     return refuse(

@@ -17,7 +17,8 @@ struct Node {
   std::vector<Node> items;  ///< of a list or a map, in the order written
   std::string key;          ///< when this node is an item of a map
   Place place;
-  bool reported = false;  ///< its fault is known, so readers need not complain of it again
+  bool reported = false;     ///< its fault is known, so readers need not complain of it again
+  bool from_pixels = false;  ///< its text gives degrees that were worked out from px
 
   static Node of_text(std::string text, Place place = {});
   static Node of_list(std::vector<Node> items, Place place = {});

@@ -78,7 +78,8 @@ std::optional<Measure> parse_measure(std::string_view text, const Scale& scale) 
   const double by_station =
       spelling.unit == Unit::degrees ? scale.pixels_per_degree : scale.refresh;
   const double value = written->number / (spelling.per_unit > 0 ? spelling.per_unit : by_station);
-  return std::isfinite(value) ? std::optional(Measure{value, spelling.unit}) : std::nullopt;
+  if (!std::isfinite(value)) return std::nullopt;
+  return Measure{value, spelling.unit, spelling.text == "px" && value != 0};
 }
 
 bool depends_on_station(std::string_view text) {
@@ -87,6 +88,7 @@ bool depends_on_station(std::string_view text) {
 }
 
 std::string_view symbol(Unit unit) {
+  if (unit == Unit::rotation) unit = Unit::degrees;
   return unit == Unit::fraction ? "" : std::ranges::find(spellings, unit, &Spelling::unit)->text;
 }
 
@@ -98,6 +100,8 @@ UnitHelp unit_help(Unit unit) {
       return {"fraction", "5% or 0.05"};
     case Unit::degrees:
       return {"angle", "2 deg or 64 px"};
+    case Unit::rotation:
+      return {"rotation", "45 deg"};
     case Unit::cpd:
       return {"spatial frequency", "4 cpd"};
     case Unit::seconds:
@@ -117,7 +121,8 @@ UnitHelp unit_help(Unit unit) {
 std::vector<std::string> unit_spellings(Unit unit) {
   std::vector<std::string> ways;
   for (const Spelling& spelling : spellings) {
-    if (spelling.unit == unit) ways.emplace_back(spelling.text);
+    const bool rotates = spelling.unit == Unit::degrees && spelling.text != "px";
+    if (unit == Unit::rotation ? rotates : spelling.unit == unit) ways.emplace_back(spelling.text);
   }
   if (unit == Unit::fraction) ways.emplace_back(symbol(Unit::decibels));
   return ways;

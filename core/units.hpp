@@ -8,7 +8,20 @@
 namespace dipper {
 
 /// The units that values are held in. A fraction is a plain number that may be written as 5%.
-enum class Unit { none, fraction, degrees, cpd, seconds, hertz, centimetres, candelas, decibels };
+/// `degrees` are of visual angle. A rotation is written the same way, but never in pixels, so only
+/// a field can tell the two apart: no Measure is a rotation.
+enum class Unit {
+  none,
+  fraction,
+  degrees,
+  rotation,
+  cpd,
+  seconds,
+  hertz,
+  centimetres,
+  candelas,
+  decibels
+};
 
 template <Unit U>
 struct Quantity {
@@ -18,6 +31,7 @@ struct Quantity {
 
 using Fraction = Quantity<Unit::fraction>;
 using Degrees = Quantity<Unit::degrees>;
+using Rotation = Quantity<Unit::rotation>;
 using CyclesPerDegree = Quantity<Unit::cpd>;
 using Seconds = Quantity<Unit::seconds>;
 using Hertz = Quantity<Unit::hertz>;
@@ -43,6 +57,7 @@ struct Scale {
 struct Measure {
   double value = 0;
   Unit unit = Unit::none;
+  bool from_pixels = false;  ///< it was written in px, or worked out from values that were
 
   /// Text that parses back to exactly this value. A fraction is a plain number.
   [[nodiscard]] std::string text() const;

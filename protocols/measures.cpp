@@ -15,14 +15,20 @@ double to_figures(double value, int figures) {
 
 Node measure_node(Measure measure, const Place& place) {
   measure.value = to_figures(measure.value, 6);
-  return Node::of_text(measure.text(), place);
+  return exact_node(measure, place);
+}
+
+Node exact_node(const Measure& measure, const Place& place) {
+  Node node = Node::of_text(measure.text(), place);
+  node.from_pixels = measure.from_pixels;
+  return node;
 }
 
 Measure MeasureRange::at(double share) const {
   if (share == 1) return to;
   return {logarithmic ? from.value * std::pow(to.value / from.value, share)
                       : std::lerp(from.value, to.value, share),
-          from.unit};
+          from.unit, from.from_pixels};
 }
 
 MeasureRange read_measure_range(Fields& fields) {
@@ -42,6 +48,7 @@ MeasureRange read_measure_range(Fields& fields) {
 void unify_units(const std::vector<Measure*>& measures, std::string_view field, Fields& fields) {
   Unit unit = Unit::none;
   for (const Measure* measure : measures) unit = unit == Unit::none ? measure->unit : unit;
+  const bool from_pixels = std::ranges::any_of(measures, &Measure::from_pixels);
   for (Measure* measure : measures) {
     const bool adopts =
         measure->unit == Unit::none && (unit == Unit::fraction || measure->value == 0);
@@ -52,6 +59,7 @@ void unify_units(const std::vector<Measure*>& measures, std::string_view field, 
                      fmt::format("Write it like {}", unit_help(unit).example));
     }
     measure->unit = unit;
+    measure->from_pixels = from_pixels;
   }
 }
 

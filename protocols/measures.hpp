@@ -14,6 +14,8 @@ double to_figures(double value, int figures);
 
 /// Six significant figures, so that the value stored is short and does not show libm's last bit.
 Node measure_node(Measure measure, const Place& place);
+/// The same with every figure, for a level, which a procedure must be told exactly.
+Node exact_node(const Measure& measure, const Place& place = {});
 
 struct MeasureRange {
   Measure from;

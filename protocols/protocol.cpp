@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "protocols/measures.hpp"
 #include "protocols/substitution.hpp"
 
 namespace dipper {
@@ -43,7 +44,7 @@ Node Protocol::bind(Node drawn, int phase, int condition, const std::optional<Me
   };
   apply(phases[phase].set);
   apply(conditions[condition]);
-  if (level) drawn.set(arrangement.vary, Node::of_text(level->text()));
+  if (level) drawn.set(arrangement.vary, exact_node(*level));
   if (role != TrialRole::main) apply(role == TrialRole::practice ? practice.set : catch_trials.set);
   apply(source.overrides);
 

@@ -48,6 +48,7 @@ void substitute_text(Node& node, const Node& variables, Mistakes& mistakes) {
                                quote(node.text)),
                    "Use it alone");
     }
+    if (value != nullptr && value->from_pixels) node.from_pixels = true;
     node.reported = node.reported || value == nullptr || value->reported ||
                     (whole == nullptr && !value->is_text());
     return value != nullptr ? std::string_view(value->text) : "";

@@ -75,7 +75,7 @@ Variable read_normal(Fields& fields) {
       fields.get<double>({"truncate", "Draw again beyond this many sd.", "3", {0.5, 6}});
   unify_units({&mean, &sd}, "sd", fields);
   const auto at = [=, place = fields.place()](double z) {
-    return measure_node({mean.value + z * sd.value, mean.unit}, place);
+    return measure_node({mean.value + z * sd.value, mean.unit, mean.from_pixels}, place);
   };
   return {.scope = read_scope(fields),
           .draw = [at, limit](Key key, int /*position*/) { return at(key.normal(0, limit)); },

@@ -23,7 +23,7 @@ Footprint footprint_of(const std::vector<Degrees>& size, Footprint::Fit fit, Fie
 }  // namespace
 
 // These are exact at quarter turns, where cos(pi/2) is not.
-Orientation::Orientation(Degrees angle)
+Orientation::Orientation(Rotation angle)
     : angle_(angle),
       cosine_(boost::math::cos_pi(std::fmod(angle.value, 360) / 180)),
       sine_(boost::math::sin_pi(std::fmod(angle.value, 360) / 180)) {}
@@ -34,7 +34,7 @@ Footprint Orientation::turn(const Footprint& upright) const {
 }
 
 Orientation read_orientation(Fields& fields) {
-  return Orientation(fields.get<Degrees>(
+  return Orientation(fields.get<Rotation>(
       {"orientation", "0 is upright, with vertical bars; positive is clockwise.", "0 deg"}));
 }
 

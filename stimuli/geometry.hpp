@@ -10,7 +10,7 @@ namespace dipper {
 /// A direction on the screen. 0 is vertical bars, and positive turns them clockwise.
 class Orientation {
  public:
-  explicit Orientation(Degrees angle = {});
+  explicit Orientation(Rotation angle = {});
 
   /// Distance across the bars: to the right at orientation 0.
   [[nodiscard]] double across(double x, double y) const { return x * cosine_ - y * sine_; }
@@ -18,10 +18,10 @@ class Orientation {
   [[nodiscard]] double along(double x, double y) const { return x * sine_ + y * cosine_; }
   /// The upright box around a footprint that is turned by this angle.
   [[nodiscard]] Footprint turn(const Footprint& upright) const;
-  [[nodiscard]] Degrees angle() const { return angle_; }
+  [[nodiscard]] Rotation angle() const { return angle_; }
 
  private:
-  Degrees angle_;
+  Rotation angle_;
   double cosine_;
   double sine_;
 };

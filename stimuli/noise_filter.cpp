@@ -22,17 +22,17 @@ NoiseFilter::NoiseFilter(Fields& fields)
       orientation_(read_orientation(fields)),
       orientation_band_(
           fields
-              .get<Degrees>({"orientation_band",
-                             "Keep only this full width of orientations about `orientation`.",
-                             "180 deg",
-                             {0, 180, true}})
+              .get<Rotation>({"orientation_band",
+                              "Keep only this full width of orientations about `orientation`.",
+                              "180 deg",
+                              {0, 180, true}})
               .value),
       orientation_notch_(
           fields
-              .get<Degrees>({"orientation_notch",
-                             "Remove this full width of orientations about `orientation`.",
-                             "0 deg",
-                             {0, 180}})
+              .get<Rotation>({"orientation_notch",
+                              "Remove this full width of orientations about `orientation`.",
+                              "0 deg",
+                              {0, 180}})
               .value) {}
 
 std::optional<NoiseFilter::Band> NoiseFilter::read_band(Fields& fields, const Field& field) {

@@ -28,10 +28,10 @@ Wave::Wave(Fields& fields)
       footprint_(read_size(fields, Footprint::Fit::sampled)),
       orientation_(read_orientation(fields)),
       phase_(fields
-                 .get<Degrees>({"phase",
-                                "0 puts a bright bar at the centre; 90 deg moves it a quarter "
-                                "cycle to the right.",
-                                "0 deg"})
+                 .get<Rotation>({"phase",
+                                 "0 puts a bright bar at the centre; 90 deg moves it a quarter "
+                                 "cycle to the right.",
+                                 "0 deg"})
                  .value /
              360),
       cycles_per_pixel_(frequency_.value / fields.scale().pixels_per_degree) {

@@ -48,7 +48,7 @@ class Staircase final : public Procedure {
     values.erase(std::unique(values.begin(), values.end()), values.end());
     std::vector<Measure> levels;
     levels.reserve(values.size());
-    for (const double value : values) levels.push_back({value, rule_.unit});
+    for (const double value : values) levels.push_back({value, rule_.unit, from_pixels_});
     return levels;
   }
 
@@ -113,6 +113,7 @@ class Staircase final : public Procedure {
 
     rule_.traits.logarithmic = in_ratios;
     rule_.unit = start.unit;
+    from_pixels_ = start.from_pixels;
     rule_.steps.clear();
     for (const Measure& step : steps)
       rule_.steps.push_back(step.value * (in_ratios ? log_ratio_per_decibel : 1));
@@ -238,6 +239,7 @@ class Staircase final : public Procedure {
 
   StaircaseRule rule_;
   bool has_limits_ = false;
+  bool from_pixels_ = false;
 };
 
 }  // namespace

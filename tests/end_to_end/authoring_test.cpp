@@ -172,6 +172,7 @@ TEST_CASE("a validator accepts the shipped protocols by the schema, and finds sl
                   "stimuli: {a: {kind: gratting}}",
                   "stimuli: {a: {kind: disc, frequency: 1 cpd}}",
                   "stimuli: {a: {kind: disc, size: 1 ms}}",
+                  "stimuli: {a: {kind: rectangle, orientation: 20 px}}",
                   "timeline: [{fro: 1 s}]",
                   "procedure: {kind: constant, repeats: 0}",
                   "feedback: {each_trial: beep}"};

@@ -142,6 +142,31 @@ TEST_CASE("a design that cannot be meant is refused") {
   });
 }
 
+TEST_CASE("a rotation is never in pixels, however its value reaches the field") {
+  const auto grating = [](const std::string& fields) {
+    return "stimuli: {spot: {kind: grating, frequency: 4 cpd, size: 1 deg, " + fields + "}}\n";
+  };
+  const std::string drawn = grating("contrast: $level, orientation: -$a");
+  const std::string varied = grating("contrast: 5%, phase: $level");
+  const std::string written = "is in pixels, which measure a size and not a rotation";
+  const std::string derived = "comes from values in pixels";
+  expect_refusals({
+      {"stimuli: {spot: {orientation: 20 px}}", "study.yaml:1: orientation: '20 px' " + written},
+      {grating("contrast: $level, phase: 4 px"), written},
+      {"stimuli: {mask: {orientation_band: 90 px}}", written},
+      {"stimuli: {mask: {orientation_notch: 90 px}}", written},
+      {drawn + "conditions: [{a: 20 px}]", written},
+      {drawn + "conditions: {cross: {a: {from: 0, to: 9 px, count: 2}}}", derived},
+      {drawn + "variables: {a: {kind: uniform, from: 0, to: 9 px}}", derived},
+      {drawn + "variables: {a: {kind: normal, mean: 0, sd: 9 px}}", derived},
+      {varied + "procedure: {levels: [1 px, 2 px]}", derived},
+      {varied + "procedure: {kind: quest_plus, levels: [1 px, 2 px], trials: 9}", derived},
+      {varied + "procedure: {kind: staircase, start: 9 deg, steps: 1 px, trials: 9}", derived},
+  });
+  CHECK_NOTHROW(small_study(grating("contrast: 5%, x: $level, orientation: 30 arcmin") +
+                            "procedure: {levels: [1 px, 2 px]}"));
+}
+
 TEST_CASE("absurd sizes are refused before they are built") {
   std::string doubling = "stimuli:\n  g0: [spot]\n  mask: [g30]\n";
   for (int i = 1; i <= 30; ++i) doubling += fmt::format("  g{0}: [g{1}, g{1}]\n", i, i - 1);
