@@ -114,6 +114,8 @@ struct Arrangement {
   std::vector<std::string> blocked_by;
   bool counterbalance = false;
   bool double_pass = false;
+
+  bool operator==(const Arrangement&) const = default;
 };
 Arrangement read_arrangement(Fields& fields);
 

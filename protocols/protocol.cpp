@@ -1,6 +1,8 @@
 #include "protocols/protocol.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 
 #include "core/text.hpp"
 #include "protocols/measures.hpp"
@@ -14,6 +16,17 @@ int Protocol::phase_of(int session) const {
     session -= phases[phase].sessions;
   }
   return phase;
+}
+
+bool Protocol::looks_back() const {
+  return split || std::ranges::any_of(procedures, [](const auto& procedure) {
+           return procedure && procedure->traits().looks_back;
+         });
+}
+
+bool Protocol::has_levels() const {
+  return std::ranges::any_of(
+      procedures, [](const auto& procedure) { return !procedure || !procedure->levels().empty(); });
 }
 
 int Protocol::pass_trials() const {
@@ -30,10 +43,7 @@ std::vector<std::string> Protocol::variable_names() const {
   for (const Variable& variable : variables) include(variable.name);
   for (const Phase& phase : phases) std::ranges::for_each(phase.set.keys(), include);
   for (const Node& condition : conditions) std::ranges::for_each(condition.keys(), include);
-  const auto varies = [](const auto& procedure) {
-    return !procedure || !procedure->levels().empty();
-  };
-  if (std::ranges::any_of(procedures, varies)) include(arrangement.vary);
+  if (has_levels()) include(arrangement.vary);
   return names;
 }
 
@@ -49,10 +59,11 @@ Node Protocol::bind(Node drawn, int phase, int condition, const std::optional<Me
   apply(source.overrides);
 
   // A value may use other names, as in `left: -$eccentricity`, if their own values use none.
+  const auto is_dependent = [](const Node& value) { return !names_used(value).empty(); };
   std::vector<Node> dependent;
-  std::erase_if(drawn.items, [&](const Node& value) {
-    return !names_used(value).empty() && (dependent.push_back(value), true);
-  });
+  std::ranges::copy_if(drawn.items, std::back_inserter(dependent), is_dependent);
+  if (dependent.empty()) return drawn;
+  std::erase_if(drawn.items, is_dependent);
   for (Node& value : dependent) value = substitute(value, drawn, mistakes);
   drawn.items.insert(drawn.items.end(), dependent.begin(), dependent.end());
   return drawn;

@@ -56,14 +56,11 @@ struct Protocol {
   /// The position in `phases` of a session's phase.
   [[nodiscard]] int phase_of(int session) const;
   /// Whether a session's trials depend on the subject's earlier sessions.
-  [[nodiscard]] bool looks_back() const {
-    for (const auto& procedure : procedures) {
-      if (procedure && procedure->traits().looks_back) return true;
-    }
-    return split;
-  }
+  [[nodiscard]] bool looks_back() const;
   /// The most trials in one pass of the procedure, over all conditions.
   [[nodiscard]] int pass_trials() const;
+  /// Whether the procedure varies anything. One with a mistake is taken to.
+  [[nodiscard]] bool has_levels() const;
   /// Every `$name` that a trial can have.
   [[nodiscard]] std::vector<std::string> variable_names() const;
   /// Addresses the draws that are the same for every subject.

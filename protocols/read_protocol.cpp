@@ -108,16 +108,30 @@ class ProtocolReader {
       inner.mistakes().collect(
           [&] { p_.conditions = read_conditions(inner, p_.source.assets.get(), used); });
     });
-    if (p_.conditions
-            .empty()) {  // so that the rest can be checked without a complaint for each name
-      p_.conditions.push_back(Node::of_map());
-      for (const std::string& name : used) {
-        if (std::ranges::find(p_.variables, name, &Variable::name) != p_.variables.end()) continue;
-        if (name != "stimulus" && name != "choice")
-          p_.conditions[0].set(name, {.form = Node::Form::text, .reported = true});
+    if (p_.conditions.empty()) p_.conditions = {stand_in_condition(used)};
+    override_conditions(p_.conditions, p_.source.overrides);
+    for (const Node& condition : p_.conditions) {
+      for (const Node& value : condition.items) {
+        if (columns_.find(value.key) == nullptr) columns_.set(value.key, value);
       }
     }
-    override_conditions(p_.conditions, p_.source.overrides);
+  }
+
+  /// After a mistake in the conditions, it lets the rest be checked with no complaint of each name.
+  [[nodiscard]] Node stand_in_condition(const std::set<std::string>& used) const {
+    Node condition = Node::of_map();
+    for (const std::string& name : used) {
+      if (std::ranges::find(p_.variables, name, &Variable::name) != p_.variables.end()) continue;
+      if (name != "stimulus" && name != "choice")
+        condition.set(name, {.form = Node::Form::text, .reported = true});
+    }
+    return condition;
+  }
+
+  /// The first value that any condition gives to this name, or null.
+  [[nodiscard]] const Node* column_named(std::string_view name) const {
+    const Node* column = columns_.find(name);
+    return column != nullptr && !column->reported ? column : nullptr;
   }
 
   void read_bases() {
@@ -148,7 +162,7 @@ class ProtocolReader {
       const Node own = substitute(node, merge(merge(fixed, p_.conditions[i]), p_.source.overrides),
                                   fields_.mistakes());
       const auto [known, is_new] = read_already.try_emplace(to_json(own));
-      if (is_new) known->second = read_procedure(own);
+      if (is_new) known->second = read_procedure(own, i == 0);
       p_.procedures[i] = known->second;
     }
     if (p_.pass_trials() > most_trials_a_pass) {
@@ -158,17 +172,24 @@ class ProtocolReader {
     }
   }
 
-  std::shared_ptr<const Procedure> read_procedure(const Node& node) {
+  std::shared_ptr<const Procedure> read_procedure(const Node& node, bool first) {
     auto chosen =
         choose_kind(node, procedure_kinds(), "procedure", fields_.scale(), fields_.mistakes());
     if (!chosen) return nullptr;
     Fields& fields = chosen->fields;
     auto procedure = procedure_kinds()[chosen->index].read(fields);
-    p_.arrangement = read_arrangement(fields);
+    const Arrangement arrangement = read_arrangement(fields);
     fields.finish();
+    if (!first && p_.procedures.front() && fields.sound() && arrangement != p_.arrangement) {
+      fields.mistake("",
+                     "the conditions differ in `vary`, `block`, `blocked_by`, `counterbalance` or "
+                     "`double_pass`, which hold for the whole session",
+                     "Give that field one value");
+    }
+    p_.arrangement = arrangement;
     check_variable_name({.key = p_.arrangement.vary, .place = fields.place("vary")},
                         fields.mistakes());
-    std::vector<std::string> known = p_.conditions.front().keys();
+    std::vector<std::string> known = columns_.keys();
     known.emplace_back("condition");
     for (const std::string& name : p_.arrangement.blocked_by) {
       if (std::ranges::find(known, name) != known.end()) continue;
@@ -180,8 +201,8 @@ class ProtocolReader {
                      "Add `blocked_by`");
     }
     if (!fields.sound()) return nullptr;
-    if (const Node* column = p_.conditions.front().find(p_.arrangement.vary);
-        column != nullptr && !column->reported && !procedure->levels().empty()) {
+    if (const Node* column = column_named(p_.arrangement.vary);
+        column != nullptr && !procedure->levels().empty()) {
       fields.mistakes().add(column->place,
                             quote(column->key) + " is set by both the conditions and the procedure",
                             "Rename it here, or give the procedure another name to `vary`");
@@ -250,23 +271,33 @@ class ProtocolReader {
     }
     const std::set<std::string> used = names_used(p_.source.tree);
     for (const Phase& phase : p_.phases) {
-      for (const Node& value : phase.set.items) {
-        if (p_.conditions.front().find(value.key) != nullptr &&
-            !p_.conditions.front().find(value.key)->reported) {
-          fields_.mistakes().add(value.place,
-                                 quote(value.key) + " is set by both a phase and the conditions",
-                                 "Keep one");
-        } else if (!used.contains(value.key)) {
-          fields_.mistakes().add(value.place, fmt::format("nothing uses ${}", value.key),
-                                 used.empty() ? "Use it in a stimulus"
-                                              : suggest(value.key, {used.begin(), used.end()}));
-        }
-      }
+      for (const Node& value : phase.set.items) check_phase_value(value, used);
+    }
+  }
+
+  void check_phase_value(const Node& value, const std::set<std::string>& used) {
+    const std::string& name = value.key;
+    const auto refuse = [&](std::string cause, std::string remedy) {
+      fields_.mistakes().add(value.place, std::move(cause), std::move(remedy));
+    };
+    const Node* procedure = p_.source.tree.find("procedure");
+    if (column_named(name) != nullptr) {
+      refuse(quote(name) + " is set by both a phase and the conditions", "Keep one");
+    } else if (name == p_.arrangement.vary && p_.procedures.front() && p_.has_levels()) {
+      refuse(quote(name) + " is set by both a phase and the procedure", "Keep one");
+    } else if (!used.contains(name)) {
+      refuse(fmt::format("nothing uses ${}", name),
+             used.empty() ? "Use it in a stimulus" : suggest(name, {used.begin(), used.end()}));
+    } else if (procedure != nullptr && names_used(*procedure).contains(name) &&
+               p_.source.overrides.find(name) == nullptr) {
+      refuse(fmt::format("the procedure uses ${}, and is the same in every phase", name),
+             "Write the value in the procedure, or give each phase a protocol of its own");
     }
   }
 
   Protocol& p_;
   Fields& fields_;
+  Node columns_ = Node::of_map();  // the first value of each name in the conditions
 };
 
 }  // namespace
