@@ -4,36 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "protocols/substitution.hpp"
 
 namespace dipper {
 namespace {
 
-/// Whether conditions, phases, practice or catch trials give this name a value of their own.
-bool is_set_within(const Node& node, const std::string& name) {
-  return std::ranges::any_of(
-      node.items, [&](const Node& item) { return item.key == name || is_set_within(item, name); });
-}
-
-Node constants_of(const Source& source) {
-  Node constants = Node::of_map();
-  const Node* variables = source.tree.find("variables");
-  if (variables == nullptr) return constants;
-  for (const Node& variable : variables->items) {
-    const bool varies = std::ranges::any_of(
-        std::array{"conditions", "phases", "practice", "catch"}, [&](const char* section) {
-          const Node* node = source.tree.find(section);
-          return node != nullptr && is_set_within(*node, variable.key);
-        });
-    if (const Node* given = source.overrides.find(variable.key)) {
-      constants.set(variable.key, *given);
-    } else if (!varies && !variable.is_map() && names_used(variable).empty()) {
-      constants.set(variable.key, variable);
-    }
-  }
-  return constants;
-}
+using TextVisitor = std::function<void(Node&)>;
 
 /// These fields hold stimuli or values, which take their meaning on each trial.
 bool is_read_each_trial(const Node& field) {
@@ -42,19 +20,52 @@ bool is_read_each_trial(const Node& field) {
   return std::ranges::find(names, field.key) != names.end();
 }
 
-void put_constants(Node& node, const Node& constants, Mistakes& mistakes) {
+void visit_texts(Node& node, const TextVisitor& visit) {
+  if (node.is_text()) return visit(node);
   for (Node& item : node.items) {
-    if (!is_read_each_trial(item)) put_constants(item, constants, mistakes);
+    if (!is_read_each_trial(item)) visit_texts(item, visit);
   }
-  if (!node.is_text()) return;
-  for (const std::string& name : names_used(node)) {
-    if (constants.find(name) != nullptr) continue;
-    node.reported = true;
-    mistakes.add(node.place,
-                 fmt::format("${} is not a constant, and this is read once for the study", name),
-                 "Write the value here, or give the name one plain value under `variables`");
+}
+
+void visit_texts_read_once(Node& tree, const TextVisitor& visit) {
+  for (const char* name : {"seed", "background", "instructions", "bases", "task", "feedback",
+                           "practice", "catch", "breaks", "timing", "sessions", "phases"}) {
+    if (Node* section = tree.find(name)) visit_texts(*section, visit);
   }
-  if (!node.reported) node = substitute(node, constants, mistakes);
+  if (Node* variables = tree.find("variables")) {
+    for (Node& variable : variables->items) {
+      if (variable.is_map()) visit_texts(variable, visit);
+    }
+  }
+}
+
+Node constants_of(const Source& source) {
+  Node constants = Node::of_map();
+  const Node* variables = source.tree.find("variables");
+  if (variables == nullptr) return constants;
+  for (const Node& variable : variables->items) {
+    if (const Node* given = source.overrides.find(variable.key)) {
+      constants.set(variable.key, *given);
+    } else if (!variable.is_map() && names_used(variable).empty()) {
+      constants.set(variable.key, variable);
+    }
+  }
+  return constants;
+}
+
+bool differs_on_some_trials(const std::string& name, const Protocol& protocol) {
+  if (protocol.source.overrides.find(name) != nullptr) return false;
+  const auto sets = [&](const Node& values) { return values.find(name) != nullptr; };
+  return std::ranges::any_of(protocol.conditions, sets) ||
+         std::ranges::any_of(protocol.phases, sets, &Phase::set) || sets(protocol.practice.set) ||
+         sets(protocol.catch_trials.set) ||
+         (name == protocol.arrangement.vary && protocol.has_levels());
+}
+
+void report_not_constant(const std::string& name, const Place& place, Mistakes& mistakes) {
+  mistakes.add(place,
+               fmt::format("${} is not a constant, and this is read once for the study", name),
+               "Write the value here, or give the name one plain value under `variables`");
 }
 
 }  // namespace
@@ -62,16 +73,24 @@ void put_constants(Node& node, const Node& constants, Mistakes& mistakes) {
 Node with_constants(const Source& source, Mistakes& mistakes) {
   const Node constants = constants_of(source);
   Node tree = source.tree;
-  for (const char* name : {"background", "bases", "task", "feedback", "practice", "catch", "breaks",
-                           "timing", "sessions", "phases"}) {
-    if (Node* section = tree.find(name)) put_constants(*section, constants, mistakes);
-  }
-  if (Node* variables = tree.find("variables")) {
-    for (Node& variable : variables->items) {
-      if (variable.is_map()) put_constants(variable, constants, mistakes);
+  visit_texts_read_once(tree, [&](Node& text) {
+    for (const std::string& name : names_used(text)) {
+      if (constants.find(name) != nullptr) continue;
+      text.reported = true;
+      report_not_constant(name, text.place, mistakes);
     }
-  }
+    if (!text.reported) text = substitute(text, constants, mistakes);
+  });
   return tree;
+}
+
+void check_constants(const Protocol& protocol, Mistakes& mistakes) {
+  Node tree = protocol.source.tree;
+  visit_texts_read_once(tree, [&](const Node& text) {
+    for (const std::string& name : names_used(text)) {
+      if (differs_on_some_trials(name, protocol)) report_not_constant(name, text.place, mistakes);
+    }
+  });
 }
 
 }  // namespace dipper

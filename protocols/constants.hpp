@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocols/source.hpp"
+#include "protocols/protocol.hpp"
 
 namespace dipper {
 
@@ -8,5 +8,9 @@ namespace dipper {
 /// such as the background, the keys and a variable's range. Only a constant can stand there: a
 /// variable with a plain value, or one that `--set` fixes.
 Node with_constants(const Source& source, Mistakes& mistakes);
+
+/// Reports a name in those parts that has other values on some trials, which is known only once
+/// the protocol has been read.
+void check_constants(const Protocol& protocol, Mistakes& mistakes);
 
 }  // namespace dipper

@@ -308,6 +308,7 @@ Protocol read_protocol(Source source, Station station, Mistakes& mistakes) {
                 mistakes);
   ProtocolReader(protocol, fields).read();
   fields.finish();
+  check_constants(protocol, mistakes);
   settle_procedures(protocol, mistakes);
   return protocol;
 }

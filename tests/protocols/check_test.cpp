@@ -222,6 +222,26 @@ TEST_CASE("--set fixes a variable or changes a field") {
   CHECK(contains(small_study_complaint("", {"level"}), "not name=value"));
 }
 
+TEST_CASE("what is read once takes constants, and no name that differs between trials") {
+  const auto protocol = small_study(R"(variables: {trials: 3, key: F}
+practice: {trials: $trials}
+seed: $trials
+instructions: Press $key to win $$5 or $6.)")
+                            .protocol;
+  CHECK((protocol->practice.trials == 3 && protocol->seed == 3));
+  CHECK(protocol->instructions == "Press F to win $5 or $6.");
+
+  const Folder folder;
+  folder.write("c.csv", "grey\n5 cd/m2\n50 cd/m2\n");
+  const std::string grey = "variables: {grey: 30 cd/m2}\nbackground: $grey\n";
+  for (const char* source :
+       {"conditions: {file: c.csv}",
+        "procedure: {vary: grey, levels: [5 cd/m2, 50 cd/m2]}\nstimuli: {spot: {contrast: 5%}}"}) {
+    CHECK(contains(complaint_of([&] { small_study(grey + source, {}, folder); }),
+                   "study.yaml:2: $grey is not a constant"));
+  }
+}
+
 TEST_CASE("--set adds a section that the protocol lacks") {
   const CheckedProtocol checked =
       small_study("", {"practice.trials=5", "conditions.cross.a=[1, 2]"});
