@@ -1,7 +1,6 @@
 #include "protocols/protocol.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
 #include "core/text.hpp"
@@ -79,7 +78,11 @@ std::optional<Measure> easiest_level(const Protocol& protocol, int condition) {
   const auto& procedure = protocol.procedures[condition];
   const std::vector<Measure> levels = procedure ? procedure->levels() : std::vector<Measure>{};
   if (levels.empty()) return std::nullopt;
-  return procedure->traits().decreasing ? levels.front() : levels.back();
+  const Procedure::Traits traits = procedure->traits();
+  // Constant stimuli are told no direction. Of decrements, the lowest is the strongest.
+  const bool decrements = !traits.adaptive && levels.back().unit != Unit::decibels &&
+                          -levels.front().value > levels.back().value;
+  return traits.decreasing || decrements ? levels.front() : levels.back();
 }
 
 Node sample_variables(const Protocol& protocol, int phase, int condition, Key key,

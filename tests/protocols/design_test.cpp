@@ -215,6 +215,16 @@ TEST_CASE(
     CHECK(largest_difference(alone, other) > 0.1);
 }
 
+TEST_CASE("practice is at the strongest of constant levels, even if they are decrements") {
+  const auto practised = [](const std::string& levels) {
+    const auto checked = small_study("practice: {trials: 1}\nprocedure: {levels: " + levels + "}");
+    return planned_value(planned_trials(checked).front(), "level");
+  };
+  CHECK(practised("[0, -2%, -8%]") == "-0.08");
+  CHECK(practised("[-8%, 8%]") == "0.08");
+  CHECK(practised("[-40 dB, -20 dB]") == "-20 dB");
+}
+
 TEST_CASE("catch trials are scattered among the others, and left out of analyses") {
   const CheckedProtocol checked =
       small_study("procedure: {repeats: 100}\ncatch: {trials: 40, set: {level: 0}}");
