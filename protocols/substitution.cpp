@@ -55,6 +55,16 @@ void substitute_text(Node& node, const Node& variables, Mistakes& mistakes) {
   });
   if (whole == nullptr) {
     const bool minus_negative = node.text.starts_with("-$") && text.starts_with("--");
+    if (minus_negative && lower(text).ends_with("db")) {
+      mistakes.add(
+          node.place,
+          fmt::format(
+              "{} would turn a weak value in dB into a strong one, and not into a decrement",
+              quote(node.text)),
+          "Give the values as percentages");
+      node.reported = true;
+      return;
+    }
     node.text = minus_negative ? text.substr(2) : std::move(text);
     return;
   }

@@ -137,6 +137,8 @@ TEST_CASE("a design that cannot be meant is refused") {
       {"variables: {n: 2}\nphases: [{sessions: 1, set: {n: 4}}]\nprocedure: {repeats: $n}",
        "the same in every phase"},
       {"conditions: [{n: 2}, {n: 4}]\nprocedure: {block: $n}", "hold for the whole session"},
+      {"stimuli: {spot: {contrast: -$level}}\nprocedure: {levels: [-6 dB, -3 dB]}",
+       "not into a decrement"},
       {"conditions: [{trial: 1}]", "dipper uses itself"},
       {"conditions: [{a: 1}]\nprocedure: {blocked_by: b}", "not a name in the conditions"},
       {"procedure: {counterbalance: true}", "no order to counterbalance"},
