@@ -55,11 +55,13 @@ class Checker {
           "Use fewer conditions, or fewer values for the variables");
       return survey_;
     }
+    // A study keeps only the files that the check opens.
+    const bool level_chooses_file = chooses_file(protocol_.arrangement.vary, protocol_.source.tree);
     for (int phase = 0; phase < std::ssize(protocol_.phases); ++phase) {
       for (int condition = 0; condition < std::ssize(protocol_.conditions); ++condition) {
         const int met = mistakes_.met();
         for (const Node& drawn : draws) {
-          check_condition(drawn, phase, condition, &drawn == draws.data());
+          check_condition(drawn, phase, condition, level_chooses_file || &drawn == draws.data());
           if (on_case) on_case(cases);
         }
         if (mistakes_.met() > met) point_to_missing_values(protocol_.conditions[condition]);

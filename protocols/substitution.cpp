@@ -80,6 +80,14 @@ void substitute_in(Node& node, const Node& variables, Mistakes& mistakes) {
   for (Node& item : node.items) substitute_in(item, variables, mistakes);
 }
 
+/// The names that are used by the values of `keys`, at any depth.
+std::set<std::string> names_under(const Node& node, const std::set<std::string>& keys) {
+  if (keys.contains(node.key)) return names_used(node);
+  std::set<std::string> names;
+  for (const Node& item : node.items) names.merge(names_under(item, keys));
+  return names;
+}
+
 }  // namespace
 
 Node substitute(Node node, const Node& variables, Mistakes& mistakes) {
@@ -95,6 +103,11 @@ std::set<std::string> names_used(const Node& node) {
   });
   for (const Node& item : node.items) names.merge(names_used(item));
   return names;
+}
+
+bool chooses_file(const std::string& name, const Node& tree) {
+  const std::set<std::string> direct = names_under(tree, {"file"});
+  return direct.contains(name) || names_under(tree, direct).contains(name);
 }
 
 bool is_variable_name(std::string_view name) {

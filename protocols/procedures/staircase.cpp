@@ -8,15 +8,17 @@
 #include "protocols/measures.hpp"
 #include "protocols/procedures/adaptive.hpp"
 #include "protocols/protocol.hpp"
+#include "protocols/substitution.hpp"
 
 namespace dipper {
 namespace {
 
 constexpr int default_trials_a_reversal = 20;
+constexpr int most_staircase_files = 10'000;
 
 class Staircase final : public Procedure {
  public:
-  explicit Staircase(Fields& fields) {
+  explicit Staircase(Fields& fields) : place_(fields.place()) {
     rule_.traits = read_adaptive_traits(fields);
     read_scale(fields);
     read_rule(fields);
@@ -37,13 +39,16 @@ class Staircase final : public Procedure {
   [[nodiscard]] int trials() const override { return rule_.trials; }
   [[nodiscard]] Traits traits() const override { return rule_.traits; }
 
-  /// With a level one step from the start, which a field of whole numbers would refuse.
+  /// With a level one step from the start, which a field of whole numbers would refuse; and with
+  /// every level if each has its own file, which the study must keep.
   [[nodiscard]] std::vector<Measure> levels() const override {
     std::vector<double> values{rule_.low, rule_.start, rule_.high};
     for (const double step : {-rule_.steps.back(), rule_.steps.back() * rule_.up_factor}) {
       const double next = rule_.rounded(rule_.stepped(rule_.start, rule_.easier() * step));
       values.push_back(std::clamp(next, rule_.low, rule_.high));
     }
+    for (int i = 1; chooses_file_ && i < multiples(); ++i)
+      values.push_back(rule_.rounded(rule_.low + i * rule_.resolution));
     std::ranges::sort(values);
     values.erase(std::unique(values.begin(), values.end()), values.end());
     std::vector<Measure> levels;
@@ -58,22 +63,20 @@ class Staircase final : public Procedure {
   }
 
   [[nodiscard]] std::shared_ptr<const Procedure> settled(const Protocol& protocol, int condition,
-                                                         Mistakes& /*mistakes*/) const override {
-    if (has_limits_) return nullptr;
-    ShowableLevels showable(protocol, condition);
-    // `check` will say what is wrong with the start.
-    if (!showable.holds({rule_.start, rule_.unit})) return nullptr;
-    auto limited = std::make_shared<Staircase>(*this);
-    limited->rule_.low = furthest(showable, lowest_sought());
-    // Where the station sets no bound, as for an orientation, it must still not run away.
-    const double sought = beyond_start(1e4, 1000);
-    const double high = furthest(showable, sought);
-    limited->rule_.high = high == sought ? unbounded_ceiling() : high;
-    // If it cannot take a single step, `check` must meet one, to say why.
-    StaircaseRule& rule = limited->rule_;
-    if (rule.x_of(rule.high) - rule.x_of(rule.low) < rule.steps.back())
-      rule.low = rule.rounded(rule.stepped(rule.start, -rule.steps.back()));
-    return limited;
+                                                         Mistakes& mistakes) const override {
+    auto own = std::make_shared<Staircase>(*this);
+    if (!has_limits_) own->rule_ = within_station(protocol, condition);
+    if (!chooses_file(protocol.arrangement.vary, protocol.source.tree)) return own;
+    own->chooses_file_ = rule_.resolution > 0 && own->multiples() <= most_staircase_files;
+    if (!own->chooses_file_) {
+      mistakes.add(
+          place_,
+          fmt::format(
+              "the level chooses a file, so the staircase must keep to at most {} known levels",
+              most_staircase_files),
+          "Give `resolution` and `limits`, as in resolution: 1, limits: [1, 20]");
+    }
+    return own;
   }
 
   [[nodiscard]] StaircaseRun replay(std::span<const Answer> answers) const {
@@ -83,6 +86,28 @@ class Staircase final : public Procedure {
   }
 
  private:
+  /// Steps of the resolution from the lowest level to the highest.
+  [[nodiscard]] double multiples() const {
+    return std::round((rule_.high - rule_.low) / rule_.resolution);
+  }
+
+  /// The rule, with the furthest levels that the station can show as its limits.
+  [[nodiscard]] StaircaseRule within_station(const Protocol& protocol, int condition) const {
+    StaircaseRule rule = rule_;
+    ShowableLevels showable(protocol, condition);
+    // `check` will say what is wrong with the start.
+    if (!showable.holds({rule.start, rule.unit})) return rule;
+    rule.low = furthest(showable, lowest_sought());
+    // Where the station sets no bound, as for an orientation, it must still not run away.
+    const double sought = beyond_start(1e4, 1000);
+    const double high = furthest(showable, sought);
+    rule.high = high == sought ? unbounded_ceiling() : high;
+    // If it cannot take a single step, `check` must meet one, to say why.
+    if (rule.x_of(rule.high) - rule.x_of(rule.low) < rule.steps.back())
+      rule.low = rule.rounded(rule.stepped(rule.start, -rule.steps.back()));
+    return rule;
+  }
+
   void read_scale(Fields& fields) {
     auto start = fields.get<Measure>({"start", "The first level."});
     auto steps = fields.get<std::vector<Measure>>(
@@ -237,8 +262,10 @@ class Staircase final : public Procedure {
     return good;
   }
 
+  Place place_;
   StaircaseRule rule_;
   bool has_limits_ = false;
+  bool chooses_file_ = false;
   bool from_pixels_ = false;
 };
 

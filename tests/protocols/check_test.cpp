@@ -291,5 +291,27 @@ stimuli: {{spot: {{kind: image, file: faces/$who-$view.png, contrast: $level}}, 
     CHECK(largest_difference(planned_frame(checked, plan), planned_frame(again, plan)) == 0);
 }
 
+TEST_CASE("the record holds every file that a level can choose, with each draw") {
+  const Folder folder;
+  for (const char* who : {"a", "b"}) {
+    for (int level = 1; level <= 12; ++level)
+      folder.write(fmt::format("{}-{}.png", who, level), to_png(Image(2, 2)));
+  }
+  const auto pictures_kept = [&](const std::string& file, const std::string& procedure) {
+    const auto checked = small_study(
+        "variables: {who: {kind: choice, values: [a, b]}, face: $who-$level.png}\n"
+        "stimuli: {spot: {kind: image, file: " +
+            file + "}}\nprocedure: {" + procedure + "}",
+        {}, folder);
+    return std::ranges::count_if(checked.protocol->record().files,
+                                 [](const auto& kept) { return kept.first.ends_with(".png"); });
+  };
+  const std::string staircase = "kind: staircase, start: 6, steps: 1, trials: 9";
+  CHECK(pictures_kept("$who-$level.png", "levels: [1, 2, 3, 4]") == 8);
+  CHECK(pictures_kept("$face", "levels: [1, 2, 3, 4]") == 8);
+  CHECK(pictures_kept("$face", staircase + ", resolution: 1") == 24);
+  CHECK(contains(complaint_of([&] { pictures_kept("$face", staircase); }), "Give `resolution`"));
+}
+
 }  // namespace
 }  // namespace dipper
