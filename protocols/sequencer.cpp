@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "protocols/substitution.hpp"
 #include "protocols/trial.hpp"
 
 namespace dipper {
@@ -22,14 +23,34 @@ bool tells_procedure(const TrialRecord& record) {
   return plan.role == TrialRole::main && plan.draws_of == plan.trial && record.fate != Fate::redone;
 }
 
+/// False for a trial of an earlier design, whose condition has gone or has other values.
+bool has_its_condition(const Protocol& protocol, const TrialPlan& plan) {
+  if (plan.condition > std::ssize(protocol.conditions)) return false;
+  return std::ranges::all_of(protocol.conditions[plan.condition - 1].items, [&](const Node& value) {
+    const Node* shown = plan.variables.map().find(value.key);
+    return shown != nullptr && (to_json(*shown) == to_json(value) || !names_used(value).empty());
+  });
+}
+
+/// One for each trial that an earlier session told the procedure of.
+std::vector<Answer> earlier_answers(const Protocol& protocol, int session,
+                                    const std::vector<std::vector<TrialRecord>>& earlier) {
+  std::vector<Answer> answers;
+  if (session > std::ssize(earlier)) return answers;
+  for (const TrialRecord& record : earlier[session - 1]) {
+    if (!tells_procedure(record)) continue;
+    answers.push_back(
+        has_its_condition(protocol, record.plan) ? answer_of(protocol, session, record) : Answer{});
+  }
+  return answers;
+}
+
 Outset outset_of(const Protocol& protocol, const SessionId& session,
                  const std::vector<std::vector<TrialRecord>>& earlier) {
   const int pass = protocol.split ? 1 : session.number;
   Outset outset{protocol, session.number, subject_key(session) / "pass" / pass};
-  for (int number = 1; number < pass && number <= std::ssize(earlier); ++number) {
-    for (const TrialRecord& record : earlier[number - 1]) {
-      if (!tells_procedure(record)) continue;
-      const Answer answer = answer_of(protocol, number, record);
+  for (int number = 1; number < pass; ++number) {
+    for (const Answer& answer : earlier_answers(protocol, number, earlier)) {
       if (answer.success && protocol.procedures[answer.condition]->traits().looks_back)
         outset.earlier.push_back(answer);
     }
@@ -61,12 +82,7 @@ Sequencer::Sequencer(const Protocol& protocol, SessionId session,
           protocol.practice.every_session || session_.number == 1 ? protocol.practice.trials : 0),
       catch_left_(protocol.catch_trials.trials) {
   for (int number = 1; protocol.split && number < session_.number; ++number) {
-    std::vector<Answer> answers;
-    if (number <= std::ssize(earlier)) {
-      for (const TrialRecord& record : earlier[number - 1]) {
-        if (tells_procedure(record)) answers.push_back(answer_of(protocol, number, record));
-      }
-    }
+    std::vector<Answer> answers = earlier_answers(protocol, number, earlier);
     answers.resize(main_trials(protocol, number));  // an abandoned session's share is not made up
     for (const Answer& answer : answers) {
       if (!pass_.ended()) pass_.tell(answer);

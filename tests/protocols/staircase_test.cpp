@@ -135,6 +135,21 @@ TEST_CASE("a staircase can start one step above where the last session settled")
         doctest::Approx(0.31));
 }
 
+TEST_CASE("a staircase carries nothing over from conditions that the protocol has lost") {
+  const auto study = [](const std::string& conditions) {
+    return small_study(
+        staircase_with("start: 40%, steps: 2%, down: 1, trials: 9, carry_over: true") +
+        "sessions: 2\nconditions: " + conditions);
+  };
+  const auto first = answered_trials(study("[{f: 1}, {f: 2}, {f: 3}]"), answer_script("1"));
+  const auto start_with = [&](const std::string& conditions) {
+    return levels_shown(answered_trials(study(conditions), answer_script("1"), {}, {first}))
+        .front();
+  };
+  CHECK(start_with("[{f: 1}]") == doctest::Approx(0.26));
+  CHECK(start_with("[{f: 8}]") == doctest::Approx(0.4));
+}
+
 TEST_CASE("a staircase that cannot work is refused") {
   const auto refused = [](const std::string& fields, const std::string& cause,
                           const std::string& more = "") {
