@@ -25,7 +25,8 @@ DIPPER_VECTORISED ContrastRange pixel_range(const Image& image) {
   return {low, high};
 }
 
-/// Where each layer's gain is highest and lowest, and a spread of frames if any of them drifts.
+/// Where each layer's gain is highest and lowest, where it has gone and stops cancelling another,
+/// and a spread of frames if it drifts.
 std::set<int> extreme_frames(const Step& step, const Layers& layers, const Scale& scale) {
   constexpr int drift_samples = 16;
   const int count = frames_to_examine(step, scale);
@@ -39,6 +40,8 @@ std::set<int> extreme_frames(const Step& step, const Layers& layers, const Scale
       if (gain(frame) < std::min(0.0, gain(lowest))) lowest = frame;
     }
     frames.insert({highest, lowest});
+    if (const int end = layer->delay() + layer->length(); layer->length() > 0 && end < count)
+      frames.insert(end);
     const int pictures = layer->is_noise() ? 1 : layer->pictures(step.frames);
     for (int i = 1; pictures > 1 && i < drift_samples; ++i)
       frames.insert(i * pictures / drift_samples);

@@ -78,6 +78,8 @@ TEST_CASE("what the station cannot show is found at any level, condition, phase 
       {"conditions: [{p: 0}, {p: 290%}]\nstimuli: {mask: {like: spot, kind: disc, contrast: $p}}",
        "in condition 2"},
       {"stimuli: {spot: {flicker: 10 Hz}}\nprocedure: {levels: [150%]}", "from -15 to 75 cd/m2"},
+      {"stimuli: {mask: {like: spot, contrast: -90%, for: 50 ms}}\nprocedure: {levels: [350%]}",
+       "to 135 cd/m2"},
       {"practice: {trials: 1, set: {level: 400%}}", "needs luminances"},
       {"catch: {trials: 1, set: {level: 400%}}", "needs luminances"},
       {"stimuli: {mask: {rms: 45%}}", "1.39% of the noise's pixels"},
