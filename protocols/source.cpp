@@ -105,6 +105,8 @@ void apply_setting(const std::string& setting, Source& source) {
     throw BadInput(place, "this is not name=value", "Write it like --set level=5%");
   }
   const std::string name(trim(setting.substr(0, equals)));
+  if (name == "extends")
+    throw BadInput(place, "`extends` is applied before any --set", "Change it in the file");
   Node value = parse_yaml(setting.substr(equals + 1), place);
   move_to(value, place);
   const Node* variables = source.tree.find("variables");

@@ -223,6 +223,7 @@ TEST_CASE("--set fixes a variable or changes a field") {
   CHECK(checked.survey.steps.front().frames_most == 3);
   CHECK(contains(small_study_complaint(yaml, {"gray=1"}), "Did you mean 'grey'?"));
   CHECK(contains(small_study_complaint("", {"timeline.9.for=1 s"}), "from 1 to 2"));
+  CHECK(contains(small_study_complaint("", {"extends=pulse-train"}), "Change it in the file"));
   CHECK(contains(small_study_complaint("", {"level"}), "not name=value"));
 }
 
