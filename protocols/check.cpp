@@ -299,8 +299,9 @@ class Checker {
 
 }  // namespace
 
-Survey check_protocol(const Protocol& protocol, Mistakes& mistakes) {
-  return check_protocol(protocol, mistakes, mistakes);
+Survey check_protocol(const Protocol& protocol, Mistakes& mistakes,
+                      const std::function<void(long)>& on_case) {
+  return check_protocol(protocol, mistakes, mistakes, on_case);
 }
 
 Survey check_protocol(const Protocol& protocol, Mistakes& mistakes, Mistakes& limits,

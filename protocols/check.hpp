@@ -40,10 +40,12 @@ struct Survey {
 };
 
 /// Builds every condition and phase at its extreme levels and draws, and reports whatever the
-/// station cannot show.
-Survey check_protocol(const Protocol& protocol, Mistakes& mistakes);
+/// station cannot show. `on_case` is called after each condition and draw, with how many there are
+/// in all.
+Survey check_protocol(const Protocol& protocol, Mistakes& mistakes,
+                      const std::function<void(long)>& on_case = {});
 /// The same, but what could be drawn and only exceeds the station's luminance or screen goes to
-/// `limits`. `on_case` is called after each condition and draw, with how many there are in all.
+/// `limits`.
 Survey check_protocol(const Protocol& protocol, Mistakes& mistakes, Mistakes& limits,
                       const std::function<void(long)>& on_case = {});
 
