@@ -64,11 +64,11 @@ std::string Measure::text() const {
 }
 
 std::string Measure::label() const {
-  const double shown = unit == Unit::fraction ? 100 * value : value;
+  const double shown = shown_unit(unit).times * value;
   const bool whole = std::abs(shown) >= 100 && std::abs(shown) < 1e12;
   const std::string number = whole ? fmt::format("{:.0f}", shown) : fmt::format("{:.3g}", shown);
   if (unit == Unit::fraction) return number + "%";
-  return unit == Unit::none ? number : fmt::format("{} {}", number, symbol(unit));
+  return unit == Unit::none ? number : fmt::format("{} {}", number, shown_unit(unit).symbol);
 }
 
 std::optional<Measure> parse_measure(std::string_view text, const Scale& scale) {
@@ -88,8 +88,24 @@ bool depends_on_station(std::string_view text) {
 }
 
 std::string_view symbol(Unit unit) {
-  if (unit == Unit::rotation) unit = Unit::degrees;
+  if (unit == Unit::rotation || unit == Unit::arcminutes || unit == Unit::arcseconds)
+    unit = Unit::degrees;
   return unit == Unit::fraction ? "" : std::ranges::find(spellings, unit, &Spelling::unit)->text;
+}
+
+ShownUnit shown_unit(Unit unit) {
+  if (unit == Unit::arcminutes) return {"arcmin", 60};
+  if (unit == Unit::arcseconds) return {"arcsec", 3600};
+  return unit == Unit::fraction ? ShownUnit{"%", 100} : ShownUnit{symbol(unit)};
+}
+
+Unit written_unit(std::string_view text) {
+  const auto written = split_measure(text);
+  if (!written) return Unit::none;
+  for (const Unit unit : {Unit::arcminutes, Unit::arcseconds}) {
+    if (written->spelling->text == shown_unit(unit).symbol) return unit;
+  }
+  return written->spelling->unit;
 }
 
 UnitHelp unit_help(Unit unit) {
@@ -99,6 +115,8 @@ UnitHelp unit_help(Unit unit) {
     case Unit::fraction:
       return {"fraction", "5% or 0.05"};
     case Unit::degrees:
+    case Unit::arcminutes:
+    case Unit::arcseconds:
       return {"angle", "2 deg or 64 px"};
     case Unit::rotation:
       return {"rotation", "45 deg"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,7 +10,8 @@ namespace dipper {
 
 /// The units that values are held in. A fraction is a plain number that may be written as 5%.
 /// `degrees` are of visual angle. A rotation is written the same way, but never in pixels, so only
-/// a field can tell the two apart: no Measure is a rotation.
+/// a field can tell the two apart: no Measure is a rotation. Arcminutes and arcseconds are held in
+/// degrees, and differ only in how they are shown.
 enum class Unit {
   none,
   fraction,
@@ -20,7 +22,9 @@ enum class Unit {
   hertz,
   centimetres,
   candelas,
-  decibels
+  decibels,
+  arcminutes,
+  arcseconds
 };
 
 template <Unit U>
@@ -37,6 +41,9 @@ using Seconds = Quantity<Unit::seconds>;
 using Hertz = Quantity<Unit::hertz>;
 using Centimetres = Quantity<Unit::centimetres>;
 using Luminance = Quantity<Unit::candelas>;
+
+/// Amplitude decibels: 20 dB is a factor of 10.
+inline constexpr double log_ratio_per_decibel = std::numbers::ln10 / 20;
 
 /// What turns `px` into degrees, and `frames` into seconds.
 struct Scale {
@@ -73,6 +80,17 @@ bool depends_on_station(std::string_view text);
 
 /// "deg", "s" and so on; empty for numbers and fractions.
 std::string_view symbol(Unit unit);
+
+/// How people are shown a value: multiplied by `times`, and followed by `symbol`.
+struct ShownUnit {
+  std::string_view symbol;
+  double times = 1;
+};
+ShownUnit shown_unit(Unit unit);
+
+/// The unit of parse_measure(), but with arcminutes and arcseconds told from degrees. None if the
+/// text is no quantity.
+Unit written_unit(std::string_view text);
 
 /// What a value in this unit is and how to write one, for messages and the reference page.
 struct UnitHelp {

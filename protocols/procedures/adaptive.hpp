@@ -2,14 +2,9 @@
 
 // What staircases and QUEST+ share.
 
-#include <numbers>
-
 #include "protocols/procedure.hpp"
 
 namespace dipper {
-
-/// Amplitude decibels: 20 dB is a factor of 10.
-inline constexpr double log_ratio_per_decibel = std::numbers::ln10 / 20;
 
 /// Reads `decreasing`, `response` and `carry_over`.
 Procedure::Traits read_adaptive_traits(Fields& fields);

@@ -69,6 +69,13 @@ TEST_CASE("quantities convert to degrees, seconds and fractions") {
     CHECK_FALSE(parse_measure(text, fields_scale));
 }
 
+TEST_CASE("a value in degrees can be shown in the arcseconds that it was written in") {
+  const Measure measure{15.0 / 3600, written_unit("2 arcsec")};
+  CHECK(measure.label() == "15 arcsec");
+  CHECK(measure.text().ends_with(" deg"));
+  CHECK(written_unit("2 px") == Unit::degrees);
+}
+
 TEST_CASE("a measure's text reads back exactly") {
   for (int i = 0; i < 200; ++i) {
     const Measure measure{std::exp(10 * Key(1).normal(i)), i % 2 == 0 ? Unit::cpd : Unit::seconds};
