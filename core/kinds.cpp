@@ -16,6 +16,11 @@ Description describe(std::string_view name, std::string_view help,
   return {std::string(name), std::string(help), fields.declarations()};
 }
 
+std::string kind_name(const Node& node) {
+  const Node* kind = node.find("kind");
+  return lower(kind != nullptr ? kind->text : node.text);
+}
+
 std::optional<KindChoice> choose_kind(const Node& node, const std::vector<std::string>& names,
                                       std::string_view family, const Scale& scale,
                                       Mistakes& mistakes) {
@@ -29,7 +34,7 @@ std::optional<KindChoice> choose_kind(const Node& node, const std::vector<std::s
     mistakes.defer();
     return std::nullopt;
   }
-  const auto found = std::ranges::find(names, lower(name->text));
+  const auto found = std::ranges::find(names, kind_name(node));
   if (found == names.end()) {
     mistakes.add(name->place, fmt::format("{} is not a kind of {}", quote(name->text), family),
                  suggest(name->text, names));

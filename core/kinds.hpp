@@ -43,6 +43,9 @@ std::vector<Description> describe(const std::vector<Kind<Product, Context...>>& 
   return descriptions;
 }
 
+/// The kind that a node names, in lower case: its text, or that of its field `kind`.
+std::string kind_name(const Node& node);
+
 /// A node that names a kind: its position in the list, and its other fields.
 struct KindChoice {
   std::size_t index;

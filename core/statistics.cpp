@@ -1,6 +1,7 @@
 #include "core/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
@@ -40,6 +41,11 @@ double student_p(double t, double degrees_of_freedom) {
   return boost::math::ibeta(degrees_of_freedom / 2, 0.5, x);
 }
 
+double t95(double degrees_of_freedom) {
+  if (!(degrees_of_freedom > 0)) return std::nan("");
+  return quantile(boost::math::students_t(degrees_of_freedom), 0.975);
+}
+
 double chi_square_p(double x, double degrees_of_freedom) {
   if (std::isnan(x) || !(degrees_of_freedom > 0)) return std::nan("");
   if (std::isinf(x)) return 0;
@@ -52,6 +58,12 @@ Interval proportion(double successes, double trials) {
   const double centre = (p + k / 2) / (1 + k);
   const double half = std::sqrt(k * p * (1 - p) + k * k / 4) / (1 + k);
   return {p, std::clamp(centre - half, 0.0, p), std::clamp(centre + half, p, 1.0)};
+}
+
+double median(std::vector<double> values) {
+  if (values.empty()) return std::nan("");
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 Interval summarise(std::vector<double> samples) {

@@ -20,6 +20,9 @@ double truncated_normal_sd(double limit);
 /// The two-sided p value of Student's t.
 double student_p(double t, double degrees_of_freedom);
 
+/// The value of Student's t that bounds a 95% interval. NaN without degrees of freedom.
+double t95(double degrees_of_freedom);
+
 /// The probability that a chi-square variable exceeds `x`.
 double chi_square_p(double x, double degrees_of_freedom);
 
@@ -32,6 +35,9 @@ struct Interval {
 
 /// Wilson's interval.
 Interval proportion(double successes, double trials);
+
+/// With an even number, the mean of the middle two. NaN if there are none.
+double median(std::vector<double> values);
 
 /// The median and central 95% of samples.
 Interval summarise(std::vector<double> samples);
