@@ -52,8 +52,16 @@ class Paragraph {
     return ink;
   }
 
-  [[nodiscard]] Image draw() const {
-    const PangoRectangle box = ink();
+  /// As wide as the ink, and as tall as the lines, so that baselines do not depend on the letters.
+  [[nodiscard]] PangoRectangle lines() const {
+    PangoRectangle ink{};
+    PangoRectangle logical{};
+    pango_layout_get_extents(layout_.get(), &ink, &logical);
+    const int top = std::min(ink.y, logical.y);
+    return {ink.x, top, ink.width, std::max(ink.y + ink.height, logical.y + logical.height) - top};
+  }
+
+  [[nodiscard]] Image draw(const PangoRectangle& box) const {
     Image image(std::max(1, PANGO_PIXELS(box.width)), std::max(1, PANGO_PIXELS(box.height)));
     const Owned<cairo_surface_t, cairo_surface_destroy> surface(
         cairo_image_surface_create(CAIRO_FORMAT_A8, image.width(), image.height()));
@@ -112,7 +120,7 @@ Image typeset_stimulus(std::string_view text, const Typeface& typeface, int capi
                    "Install a font for this script, such as Noto");
   }
   if (ink.width == 0) throw BadInput(place, "this text shows nothing", "Give a visible letter");
-  return paragraph.draw();
+  return paragraph.draw(ink);
 }
 
 Image typeset_message(std::string_view text, int em_pixels, int width, int height) {
@@ -120,9 +128,9 @@ Image typeset_message(std::string_view text, int em_pixels, int width, int heigh
   paragraph.wrap_at(width);
   for (int size = em_pixels; size > 0; size = size * 9 / 10) {
     paragraph.set_size(size);
-    if (PANGO_PIXELS(paragraph.ink().height) <= height) break;
+    if (PANGO_PIXELS(paragraph.lines().height) <= height) break;
   }
-  return paragraph.draw();
+  return paragraph.draw(paragraph.lines());
 }
 
 }  // namespace dipper

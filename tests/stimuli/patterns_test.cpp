@@ -7,6 +7,7 @@
 #include "core/png.hpp"
 #include "stimuli/assets.hpp"
 #include "stimuli/basis.hpp"
+#include "stimuli/typesetting.hpp"
 #include "tests/stimuli/measuring.hpp"
 #include "tests/support/process.hpp"
 
@@ -201,6 +202,10 @@ TEST_CASE("a capital has the height that is asked for, and letters are not mirro
                        "kind: text, text: A, contrast: 1, size: 1 deg, font: DejaVu Snas");
                  }),
                  "Did you mean 'DejaVu Sans'?"));
+}
+
+TEST_CASE("a message's height does not depend on its letters") {
+  CHECK(typeset_message("a", 14, 200, 50).height() == typeset_message("Hg", 14, 200, 50).height());
 }
 
 TEST_CASE("windows in space follow their formulas, at odd and even sizes") {
