@@ -54,6 +54,11 @@ std::string read_file(const std::string& path, const Place& named_at) {
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   namespace fs = std::filesystem;
+  if (path_ == "/dev/stdout") {  // opening it by name would empty a file that the shell appends to
+    file_ = fdopen(dup(STDOUT_FILENO), "wb");
+    if (file_ == nullptr) fail();
+    return;
+  }
   std::error_code absent;
   const fs::file_status status = fs::status(path_, absent);
   if (fs::is_regular_file(status)) {
