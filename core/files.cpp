@@ -41,6 +41,7 @@ std::string read_file(const std::string& path, const Place& named_at) {
   std::error_code not_regular;
   const auto size = std::filesystem::file_size(path, not_regular);
   std::string bytes;
+  if (!not_regular && size <= largest_input_file) bytes.reserve(size);
   std::array<char, 65536> buffer{};
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
     bytes.append(buffer.data(), count);

@@ -23,7 +23,7 @@ std::size_t used_width(const std::vector<std::string>& cells) {
 }
 
 bool has_comment_mark(const std::vector<std::string>& cells) {
-  return !cells.empty() && cells.front().find_first_of("#%") == 0;
+  return !cells.empty() && (cells.front().starts_with('#') || cells.front().starts_with('%'));
 }
 
 struct Layout {
@@ -79,7 +79,7 @@ enum class Mark { none, decimal, thousands_or_decimal };
 /// What `mark` could mean in a cell. "1,234" could be read in two ways; "0,234" and "1,23" cannot.
 Mark meaning_of(char mark, std::string_view cell) {
   const std::size_t at = cell.find(mark);
-  if (at == std::string_view::npos) return Mark::none;
+  if (at == std::string_view::npos || at != cell.rfind(mark)) return Mark::none;
   std::string pointed(cell);
   pointed[at] = '.';
   if (!parse_measure(pointed, {})) return Mark::none;
@@ -113,6 +113,7 @@ Table::Table(std::string_view bytes, Place file, const std::vector<std::string>&
   header_ = file.at(layout.header.line);
   names_ = layout.header.cells;
   width_ = names_.size();
+  cells_.reserve(text.size());
 
   const int open_quote = split_csv(text, layout.separator, [&](const CsvRecord& record) {
     if (record.line <= header_.line() || used_width(record.cells) == 0) return true;
@@ -208,7 +209,7 @@ std::string Table::value(int row, int column) const {
 bool Table::missing(int row, int column) const {
   const std::string_view cell = text(row, column);
   if (cell.empty()) return true;
-  if (cell.find_first_of("nN#") != 0) return false;
+  if (cell.front() != 'n' && cell.front() != 'N' && cell.front() != '#') return false;
   const std::string word = lower(cell);
   return word == "na" || word == "n/a" || word == "nan" || word == "null" || word == "none" ||
          word == "#n/a";
