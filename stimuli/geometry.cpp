@@ -82,6 +82,19 @@ void check_footprint(const Footprint& footprint, Fields& fields) {
   }
 }
 
+Degrees read_sigma(Fields& fields) {
+  // Sampling misjudges a small offset by 0.25% at this sigma, and by 14% at half a pixel.
+  constexpr double least_pixels = 0.7;
+  const auto sigma = fields.get<Degrees>({"sigma", "The standard deviation.", required, positive});
+  if (const double pixels = fields.scale().pixels(sigma);
+      fields.sound() && pixels < least_pixels - 1e-9) {
+    fields.mistake(
+        "sigma", fmt::format("sigma is only {:.2g} pixels on the station", pixels),
+        fmt::format("Make it at least {} px, or sit further from the screen", least_pixels));
+  }
+  return sigma;
+}
+
 int whole_frames(Seconds duration, std::string_view field, Fields& fields) {
   const Scale& scale = fields.scale();
   const int frames = scale.frames(duration);

@@ -48,6 +48,10 @@ int whole_pixels(double pixels);
 /// Reports a side that is longer than any layer may be, or under half a pixel.
 void check_footprint(const Footprint& footprint, Fields& fields);
 
+/// Reads a Gaussian's `sigma` in space, and reports one that is too narrow to keep its place
+/// between pixels.
+Degrees read_sigma(Fields& fields);
+
 /// A duration in whole frames. Reports one that this changes by more than 10%.
 int whole_frames(Seconds duration, std::string_view field, Fields& fields);
 

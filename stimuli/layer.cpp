@@ -15,25 +15,33 @@ namespace {
 
 constexpr double full_gain = 0.999;
 
-struct Span {
+/// Where a pattern is drawn, along one axis.
+struct AxisPlacement {
   int first;
   int count;
-  double centre;  // from the first pixel
+  double centre;     // from the first pixel
+  double shift = 0;  // the part of a pixel by which the drawing is then moved
 };
 
-/// The pixels, along one axis, of a pattern `size` across whose centre is at `position`.
-Span span_of(double position, double size, Footprint::Fit fit) {
+/// A hard-edged shape is drawn where symmetry makes its centre of mass exact, and then moved: the
+/// shares of the pixels that it covers would keep its area, but not its centre of mass.
+AxisPlacement place_covered(double position, double size) {
+  constexpr double rounding = 1e-6;
+  // A shape of exactly 2, 4, 6... pixels is centred between two of them, so that its edges are
+  // sharp. Any other keeps its exact position, so that shapes of different sizes line up.
+  const bool even = std::abs(std::remainder(size, 2)) < rounding;
+  const double pixel = std::floor(position + rounding);
+  const double centre = pixel - (even ? 0.5 : 0);
+  const auto first = static_cast<int>(std::floor(centre - size / 2 + 0.5 + rounding));
+  const auto last = static_cast<int>(std::ceil(centre + size / 2 - 0.5 - rounding));
+  return {first, last - first + 1, centre - first,
+          position - pixel > rounding ? position - pixel : 0};
+}
+
+/// For a pattern `size` across whose centre is at `position`.
+AxisPlacement place_on_axis(double position, double size, Footprint::Fit fit) {
+  if (fit == Footprint::Fit::covered) return place_covered(position, size);
   const int whole = whole_pixels(size);
-  if (fit == Footprint::Fit::covered) {
-    // A shape of exactly 2, 4, 6... pixels is centred between two of them, so that its edges are
-    // sharp. Any other keeps its exact position, so that shapes of different sizes line up.
-    constexpr double rounding = 1e-6;
-    const bool even = whole % 2 == 0 && std::abs(size - whole) < rounding;
-    const double centre = position - (even ? 0.5 : 0);
-    const auto first = static_cast<int>(std::floor(centre - size / 2 + 0.5 + rounding));
-    const auto last = static_cast<int>(std::ceil(centre + size / 2 - 0.5 - rounding));
-    return {first, std::max(1, last - first + 1), centre - first};
-  }
   const double nearest = std::round(position);
   const int first = static_cast<int>(nearest) - whole / 2;
   return {first, whole, (fit == Footprint::Fit::sampled ? position : nearest) - first};
@@ -149,10 +157,30 @@ int Layer::frames_in(int step_frames) const {
 
 void Layer::place_at(Offset offset) {
   const Footprint footprint = pattern_->footprint();
-  const Span across = span_of(scale_.pixels(offset.x), footprint.width, footprint.fit);
-  const Span down = span_of(-scale_.pixels(offset.y), footprint.height, footprint.fit);
-  box_ = {across.first, down.first, across.count, down.count};
+  const AxisPlacement across =
+      place_on_axis(scale_.pixels(offset.x), footprint.width, footprint.fit);
+  const AxisPlacement down =
+      place_on_axis(-scale_.pixels(offset.y), footprint.height, footprint.fit);
   grid_ = {across.count, down.count, across.centre, down.centre};
+  shift_right_ = across.shift;
+  shift_down_ = down.shift;
+  box_ = {across.first, down.first, across.count + (across.shift > 0 ? 1 : 0),
+          down.count + (down.shift > 0 ? 1 : 0)};
+}
+
+/// By linear interpolation, which keeps the sum and moves the centre of mass exactly.
+Image Layer::shifted(Image image) const {
+  if (shift_right_ == 0 && shift_down_ == 0) return image;
+  Image moved(box_.width, box_.height);
+  for (const int y : {0, 1}) {
+    for (const int x : {0, 1}) {
+      const double share =
+          (x == 1 ? shift_right_ : 1 - shift_right_) * (y == 1 ? shift_down_ : 1 - shift_down_);
+      add(moved, {0, 0, box_.width, box_.height}, image, {x, y, image.width(), image.height()},
+          static_cast<float>(share));
+    }
+  }
+  return moved;
 }
 
 int Layer::pictures(int frames) const {
@@ -185,7 +213,7 @@ double Layer::gain(int frame, int frames) const {
 }
 
 Image Layer::picture(int index, Key key) const {
-  return windowed(pattern_->draw(grid_, index, key));
+  return shifted(windowed(pattern_->draw(grid_, index, key)));
 }
 
 Image Layer::variance() const {

@@ -58,6 +58,7 @@ class Layer {
   [[nodiscard]] int frames_in(int step_frames) const;
   [[nodiscard]] std::shared_ptr<const Image> window_image() const;
   [[nodiscard]] Image windowed(Image image) const;
+  [[nodiscard]] Image shifted(Image image) const;
 
   std::string name_;
   Place place_;
@@ -71,6 +72,8 @@ class Layer {
   int length_ = 0;
   Box box_;
   Grid grid_;
+  double shift_right_ = 0;  // parts of a pixel
+  double shift_down_ = 0;
 };
 
 /// Reads `x` and `y`.

@@ -4,13 +4,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "stimuli/geometry.hpp"
+
 namespace dipper {
 namespace {
-
-double read_extent(Fields& fields, WindowDomain domain, const Field& field) {
-  return domain == WindowDomain::space ? fields.get<Degrees>(field).value
-                                       : fields.get<Seconds>(field).value;
-}
 
 /// Falls from 1 at 0 to 0 at 1.
 double cosine_fall(double share) {
@@ -27,7 +24,9 @@ Window hann_window(Fields& /*fields*/, const WindowDomain& /*domain*/) {
 
 Window gaussian_window(Fields& fields, const WindowDomain& domain) {
   const double sigma =
-      read_extent(fields, domain, {"sigma", "The standard deviation.", required, positive});
+      domain == WindowDomain::space
+          ? read_sigma(fields).value
+          : fields.get<Seconds>({"sigma", "The standard deviation.", required, positive}).value;
   return [sigma](double distance, double /*reach*/) {
     return std::exp(-distance * distance / (2 * sigma * sigma));
   };
@@ -38,8 +37,9 @@ Window disc_window(Fields& /*fields*/, const WindowDomain& /*domain*/) {
 }
 
 Window raised_cosine_window(Fields& fields, const WindowDomain& domain) {
-  const double edge =
-      read_extent(fields, domain, {"edge", "The width of the fall.", required, positive});
+  const Field field{"edge", "The width of the fall.", required, positive};
+  const double edge = domain == WindowDomain::space ? fields.get<Degrees>(field).value
+                                                    : fields.get<Seconds>(field).value;
   return
       [edge](double distance, double reach) { return cosine_fall(1 - (reach - distance) / edge); };
 }

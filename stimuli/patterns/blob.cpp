@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "stimuli/geometry.hpp"
@@ -14,12 +12,7 @@ class Blob final : public Pattern {
                                         "The signed step from the background at the peak.",
                                         required,
                                         {-100, 100}})),
-        sigma_(fields.scale().pixels(
-            fields.get<Degrees>({"sigma", "The standard deviation.", required, positive}))) {
-    if (fields.sound() && sigma_ < 0.5) {
-      fields.mistake("sigma", fmt::format("sigma is only {:.2g} pixels on the station", sigma_),
-                     "Make it at least half a pixel, or sit further from the screen");
-    }
+        sigma_(fields.scale().pixels(read_sigma(fields))) {
     check_footprint(footprint(), fields);
   }
 

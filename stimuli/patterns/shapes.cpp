@@ -1,6 +1,7 @@
 // Uniform shapes. A pixel on an edge gets the share of the contrast that the shape covers, so sizes
-// and positions hold between pixels, as Vernier acuity needs.
+// hold between pixels.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -20,6 +21,27 @@ double covered_share(double distance, double band) {
   return std::max(0.0, std::min(distance + 0.5, band / 2) - std::max(distance - 0.5, -band / 2));
 }
 
+constexpr double half_pixel_diagonal = std::numbers::sqrt2 / 2;
+
+struct Corner {
+  double x;
+  double y;
+};
+
+/// The area of the unit square that lies below the edge from `a` to `b`; negative if the edge runs
+/// leftwards. The sum over a polygon's edges, clockwise, is the area that it covers.
+double area_below(Corner a, Corner b) {
+  const double from = std::clamp(a.x, 0.0, 1.0);
+  const double to = std::clamp(b.x, 0.0, 1.0);
+  if (from == to) return 0;
+  const double first = std::lerp(a.y, b.y, (from - a.x) / (b.x - a.x));
+  const double last = std::lerp(a.y, b.y, (to - a.x) / (b.x - a.x));
+  if (std::abs(last - first) < 1e-7) return (to - from) * std::clamp(first, 0.0, 1.0);
+  // The integral of the edge's height, kept within the square.
+  const auto integral = [](double y) { return y <= 0 ? 0 : y < 1 ? y * y / 2 : y - 0.5; };
+  return (to - from) * (integral(last) - integral(first)) / (last - first);
+}
+
 class Rectangle final : public Pattern {
  public:
   explicit Rectangle(Fields& fields)
@@ -30,13 +52,28 @@ class Rectangle final : public Pattern {
   [[nodiscard]] Footprint footprint() const override { return orientation_.turn(size_); }
 
   [[nodiscard]] Image draw(const Grid& grid, int /*picture*/, Key /*key*/) const override {
-    return grid.sample([&](double x, double y) {
-      return contrast_ * covered_share(orientation_.across(x, y), size_.width) *
-             covered_share(orientation_.along(x, y), size_.height);
-    });
+    return grid.sample([&](double x, double y) { return contrast_ * share_of_pixel(x, y); });
   }
 
  private:
+  [[nodiscard]] double share_of_pixel(double x, double y) const {
+    const double right = size_.width / 2;
+    const double top = size_.height / 2;
+    const double outside = std::max(std::abs(orientation_.across(x, y)) - right,
+                                    std::abs(orientation_.along(x, y)) - top);
+    if (std::abs(outside) > half_pixel_diagonal) return outside < 0 ? 1 : 0;
+    // From the shape's axes to the pixel's. Swapping the axes undoes the turn.
+    const auto corner = [&](double u, double v) {
+      return Corner{orientation_.along(v, u) - x + 0.5, orientation_.across(v, u) - y + 0.5};
+    };
+    const std::array corners{corner(-right, top), corner(right, top), corner(right, -top),
+                             corner(-right, -top)};
+    double share = 0;
+    for (std::size_t i = 0; i < corners.size(); ++i)
+      share += area_below(corners[i], corners[(i + 1) % corners.size()]);
+    return std::max(share, 0.0);
+  }
+
   double contrast_;
   Footprint size_;
   Orientation orientation_;
@@ -60,7 +97,7 @@ class Disc final : public Pattern {
     const double radius = diameter_ / 2;
     return grid.sample([&](double x, double y) {
       const double outside = std::sqrt(x * x + y * y) - radius;
-      if (std::abs(outside) > std::numbers::sqrt2 / 2) return outside < 0 ? contrast_ : 0;
+      if (std::abs(outside) > half_pixel_diagonal) return outside < 0 ? contrast_ : 0;
       double share = 0;
       for (int i = 0; i < samples; ++i) {
         const double height = y + (i + 0.5) / samples - 0.5;

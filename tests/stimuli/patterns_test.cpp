@@ -165,6 +165,27 @@ TEST_CASE("shapes have their area and place, to a fraction of a pixel") {
   }
 }
 
+TEST_CASE("the thinnest shapes keep their area and centre of mass, at any offset and angle") {
+  for (int i = 0; i < 300; ++i) {
+    const Key key(i);
+    const double width = 0.5 + 5 * std::pow(key.uniform(0), 2);
+    const double height = 0.5 + 5 * key.uniform(1);
+    const double x = 4 * key.uniform(2) - 2;
+    const double y = 0.1 * key.uniform(3);
+    const bool disc = i % 3 == 0;
+    const std::string fields =
+        fmt::format("contrast: 1, x: {} px, y: {} px, ", x, y) +
+        (disc ? fmt::format("kind: disc, size: {} px", width)
+              : fmt::format("kind: rectangle, size: [{} px, {} px], orientation: {} deg", width,
+                            height, i % 3 == 1 ? 45 * (i % 8) : 360 * key.uniform(4)));
+    CAPTURE(fields);
+    const Mass mass = mass_of(*measured_layer(fields));
+    const double area = disc ? std::numbers::pi * width * width / 4 : width * height;
+    REQUIRE(std::abs(mass.sum / area - 1) < (disc ? 0.03 : 1e-5));
+    REQUIRE(std::hypot(mass.x - x, mass.y - y) < 1e-5);
+  }
+}
+
 TEST_CASE("a rectangle of whole pixels has sharp edges, and turns clockwise") {
   const Image image = measured_picture("kind: rectangle, size: [4 px, 7 px], contrast: 50%");
   CHECK(largest_difference(image, Image(4, 7, 0.5F)) < 1e-6);
@@ -172,6 +193,10 @@ TEST_CASE("a rectangle of whole pixels has sharp edges, and turns clockwise") {
       measured_picture("kind: rectangle, size: [3 px, 41 px], contrast: 1, orientation: 45 deg");
   CHECK(central_pixel(bar, 10, -10) == 1);
   CHECK(central_pixel(bar, 10, 10) == 0);
+  const Image line =
+      measured_picture("kind: rectangle, size: [0.6 px, 41 px], contrast: 1, orientation: 20 deg");
+  CHECK(central_pixel(line, 4, -11) > 0.6);
+  CHECK(central_pixel(line, -4, -11) == 0);
 }
 
 TEST_CASE("an image keeps its way up, its shape and its RMS contrast") {
@@ -261,7 +286,8 @@ TEST_CASE("what pixels and frames cannot carry is refused") {
            {grating + "drift: 30 Hz", "rates below 30 Hz"},
            {grating + "flicker: 31 Hz", "rates below 30 Hz"},
            {grating + "delay: 5 ms", "233% off"},
-           {grating + "window: {kind: gaussian, sigma: 0.1 px}", "narrower than a pixel"},
+           {grating + "window: {kind: gaussian, sigma: 0.6 px}", "sigma is only 0.6"},
+           {"kind: rectangle, contrast: 1, size: 1 px, window: hann", "narrower than a pixel"},
            {grating + "window: {kind: raised_cosine, edge: 1 deg}", "never be reached"},
            {grating + "envelope: {kind: gaussian, sigma: 1 deg}", "is not a duration"}}) {
     const std::string complaint = layer_complaint(fields);
