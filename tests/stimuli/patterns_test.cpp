@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
+#include <png.h>
 
+#include <array>
 #include <map>
 
 #include "core/fft.hpp"
@@ -212,6 +214,18 @@ TEST_CASE("an image keeps its way up, its shape and its RMS contrast") {
   CHECK(std::abs(mean(large)) < 1e-7);
   CHECK(contains(complaint_of([&] { (void)place.picture("kind: image, file: b.png"); }),
                  "p.yaml:1:"));
+}
+
+TEST_CASE("an image's RMS contrast is that of its opaque part") {
+  const std::array<std::uint8_t, 8> grey_and_opacity{200, 255, 100, 255, 7, 0, 7, 0};
+  png_image png{.version = PNG_IMAGE_VERSION, .width = 4, .height = 1, .format = PNG_FORMAT_GA};
+  const PictureFolder place;
+  REQUIRE(png_image_write_to_file(&png, place.folder.path("cut.png").c_str(), 0,
+                                  grey_and_opacity.data(), 0, nullptr) != 0);
+  const Image image = place.picture("kind: image, file: cut.png, rms: 10%");
+  CHECK(image(0, 0) == doctest::Approx(0.1));
+  CHECK(image(1, 0) == doctest::Approx(-0.1));
+  CHECK(std::abs(image(2, 0)) < 1e-7);
 }
 
 TEST_CASE("a capital has the height that is asked for, and letters are not mirrored") {
