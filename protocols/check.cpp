@@ -19,9 +19,19 @@ constexpr long most_checked_cases = 200'000;
 std::string names_of(const Layers& layers) {
   std::vector<std::string> names;
   for (const auto& layer : layers) {
-    if (std::ranges::find(names, layer->name()) == names.end()) names.push_back(layer->name());
+    const std::string name =
+        quote(layer->name()) + (layer->file().empty() ? "" : " (" + one_line(layer->file()) + ")");
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
-  return quote(join(names, " + "));
+  return join(names, " + ");
+}
+
+bool shows_layer(const Scene& scene, const Layers::value_type& layer) {
+  return std::ranges::any_of(scene.steps, [&](const Step& step) {
+    return std::ranges::any_of(step.layers, [&](const Layers& layers) {
+      return std::ranges::find(layers, layer) != layers.end();
+    });
+  });
 }
 
 class Checker {
@@ -98,19 +108,24 @@ class Checker {
     }
   }
 
-  void check_condition(const Node& drawn, int phase, int condition, bool every_level) {
+  /// A procedure that varies nothing has one empty level.
+  [[nodiscard]] std::vector<std::optional<Measure>> levels_of(int condition) const {
     const auto& procedure = protocol_.procedures[condition];
-    std::vector<std::optional<Measure>> levels;
-    for (const Measure& level : procedure ? procedure->levels() : std::vector<Measure>{})
-      levels.emplace_back(level);
-    if (levels.empty()) levels.emplace_back();
+    const std::vector<Measure> levels = procedure ? procedure->levels() : std::vector<Measure>{};
+    if (levels.empty()) return {std::nullopt};
+    return {levels.begin(), levels.end()};
+  }
+
+  void check_condition(const Node& drawn, int phase, int condition, bool every_level) {
+    drawn_ = drawn;
+    if (!protocol_.procedures[condition])
+      drawn_.set(protocol_.arrangement.vary, {.form = Node::Form::text, .reported = true});
+    phase_ = phase;
+    condition_ = condition;
+    const std::vector<std::optional<Measure>> levels = levels_of(condition);
     const auto check = [&](const std::optional<Measure>& level, TrialRole role, bool pixels) {
-      Node known = drawn;
-      if (!procedure)
-        known.set(protocol_.arrangement.vary, {.form = Node::Form::text, .reported = true});
-      variables_ = protocol_.bind(std::move(known), phase, condition, level, role, mistakes_);
+      variables_ = protocol_.bind(drawn_, phase, condition, level, role, mistakes_);
       level_ = role == TrialRole::main ? level : std::nullopt;
-      condition_ = condition;
       const auto scene = builder_.build(Variables(variables_), mistakes_);
       check_scene(*scene, pixels);
       if (pixels && role == TrialRole::main) note_trial_length(*scene);
@@ -214,25 +229,25 @@ class Checker {
     survey_.has_noise = survey_.has_noise || std::ranges::any_of(layers, &Layer::is_noise);
     survey_.clipping = std::max(survey_.clipping, reach.clipping);
 
-    // One layer's mistake is at its own line, and a sum's is at the step.
-    const Place& place = layers.size() == 1 ? layers.front()->place() : step.place;
-    const Calibration& calibration = protocol_.station.calibration;
-    const double excess =
-        std::max(range_.low - reach.contrast.low, reach.contrast.high - range_.high);
-    if (!range_.holds(reach.contrast.low) || !range_.holds(reach.contrast.high)) {
+    if (!reach.at_fault.empty()) {
+      // One layer's mistake is at its own line, and a sum's is at the step.
+      const Place& place =
+          reach.at_fault.size() == 1 ? reach.at_fault.front()->place() : step.place;
+      const Calibration& calibration = protocol_.station.calibration;
       const auto luminance = [&](double contrast) {
         return protocol_.background.value * (1 + contrast);
       };
       keep_worst(
-          "luminance", excess, place,
+          "luminance", reach.excess, place,
           fmt::format("{} needs luminances from {:.3g} to {:.4g} cd/m2{}, and the station shows "
                       "{:g} to {:g} cd/m2",
-                      names_of(layers), luminance(reach.contrast.low),
-                      luminance(reach.contrast.high), where(), calibration.min.value,
+                      names_of(reach.at_fault), luminance(reach.contrast.low),
+                      luminance(reach.contrast.high),
+                      is_in_every_case(reach.at_fault) ? "" : where(), calibration.min.value,
                       calibration.max.value),
-          fmt::format(
-              "Keep the summed contrast between {:.3g}% and +{:.3g}%, or change the background",
-              100 * range_.low, 100 * range_.high));
+          fmt::format("Keep the {} between {:.3g}% and +{:.3g}%, or change the background",
+                      reach.at_fault.size() == 1 ? "contrast of each pixel" : "summed contrast",
+                      100 * range_.low, 100 * range_.high));
     } else if (reach.clipping > most_clipping) {
       keep_worst(
           "clipping", reach.clipping, step.place,
@@ -255,6 +270,23 @@ class Checker {
       if (builder_.layers().names_met().contains(stimulus.key) || !bound) continue;
       builder_.layers().read(Node::of_text(stimulus.key, stimulus.place), variables, mistakes_);
     }
+  }
+
+  /// Whether the first condition at its lowest level, and the last at its highest, both show these
+  /// very layers. A message about them need then name no level or condition.
+  bool is_in_every_case(const Layers& layers) {
+    const auto shows_them = [&](int condition, bool highest) {
+      const std::vector<std::optional<Measure>> levels = levels_of(condition);
+      Mistakes found_in_turn;
+      const Variables variables(protocol_.bind(drawn_, phase_, condition,
+                                               highest ? levels.back() : levels.front(),
+                                               TrialRole::main, found_in_turn));
+      const auto scene = builder_.build(variables, found_in_turn);
+      return std::ranges::all_of(layers,
+                                 [&](const auto& layer) { return shows_layer(*scene, layer); });
+    };
+    return shows_them(0, false) &&
+           shows_them(static_cast<int>(protocol_.conditions.size()) - 1, true);
   }
 
   /// " at level 8% in condition 4 (shape: grating, ...)", or as much as there is to say.
@@ -292,6 +324,8 @@ class Checker {
   std::set<std::pair<Layers, int>> examined_;
   std::map<std::string, Worst> worst_;
   // The case in hand.
+  Node drawn_;
+  int phase_ = 0;
   Node variables_;
   std::optional<Measure> level_;
   int condition_ = 0;

@@ -49,6 +49,24 @@ std::set<int> extreme_frames(const Step& step, const Layers& layers, const Scale
   return frames;
 }
 
+/// The layers, other than noise, that add to the first pixel of `sum` that has this value.
+Layers layers_at(double value, const Image& sum, const Step& step, const Layers& layers,
+                 int frame) {
+  const Box box = bounds(layers);
+  const auto at = static_cast<int>(std::ranges::find(sum.pixels(), static_cast<float>(value)) -
+                                   sum.pixels().begin());
+  const Box pixel{box.left + at % box.width, box.top + at / box.width, 1, 1};
+  Layers found = layers;
+  std::erase_if(found, [&](const auto& layer) {
+    if (layer->is_noise() || overlap(pixel, layer->box()).empty()) return true;
+    const Image picture = layer->picture(layer->picture_at(frame), Key());
+    return layer->gain(frame, step.frames) *
+               picture(pixel.left - layer->box().left, pixel.top - layer->box().top) ==
+           0;
+  });
+  return found;
+}
+
 }  // namespace
 
 Reach LuminanceCheck::reach(const Step& step, const Layers& layers) {
@@ -69,6 +87,11 @@ Reach LuminanceCheck::reach(const Step& step, const Layers& layers) {
     const auto [low, high] = pixel_range(mean);
     reach.contrast = {std::min(reach.contrast.low, low), std::max(reach.contrast.high, high)};
     const double room = std::min(low - range_.low, range_.high - high);
+    if (!(range_.holds(low) && range_.holds(high)) && -room > reach.excess) {
+      reach.excess = -room;
+      reach.at_fault =
+          layers_at(low - range_.low < range_.high - high ? low : high, mean, step, layers, frame);
+    }
     if (noisy && room < unclipped_sd * std::sqrt(peak(spread)))
       reach.clipping = std::max(reach.clipping, expected_clipping(mean, spread));
   }

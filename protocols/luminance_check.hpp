@@ -12,6 +12,9 @@ struct Reach {
   ContrastRange contrast{0, 0};  ///< without the noise
   /// The expected share of noisy pixels that lie outside the range, taking the noise as Gaussian.
   double clipping = 0;
+  /// How far the contrast passes the range, and the layers at that pixel; none if it stays within.
+  double excess = 0;
+  Layers at_fault;
 };
 
 class LuminanceCheck {

@@ -63,6 +63,7 @@ std::shared_ptr<const Layer> Layer::read(const Node& node, std::string name, Off
   Fields& fields = chosen->fields;
   auto layer = std::make_shared<Layer>();
   layer->name_ = std::move(name);
+  if (const Node* file = node.find("file")) layer->file_ = file->text;
   layer->place_ = node.place;
   layer->scale_ = scale;
   mistakes.collect([&] { layer->pattern_ = pattern_kinds()[chosen->index].read(fields, context); });

@@ -27,6 +27,8 @@ class Layer {
   static Description describe_fields();
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// The file that it shows, as written; empty if there is none.
+  [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] const Place& place() const { return place_; }
   [[nodiscard]] const Box& box() const { return box_; }
   [[nodiscard]] Motion motion() const { return pattern_->motion(); }
@@ -61,6 +63,7 @@ class Layer {
   [[nodiscard]] Image shifted(Image image) const;
 
   std::string name_;
+  std::string file_;
   Place place_;
   Scale scale_;
   std::shared_ptr<const Pattern> pattern_;

@@ -102,6 +102,18 @@ TEST_CASE("what the station cannot show is found at any level, condition, phase 
   });
 }
 
+TEST_CASE("too much luminance is blamed on the layers at that pixel, and on their files") {
+  const Folder folder;
+  folder.write("cat.png", to_png(Image(4, 4, -1)));
+  const std::string complaint = complaint_of(
+      [&] { small_study("stimuli: {mask: {kind: image, file: cat.png, x: 9 px}}", {}, folder); });
+  CAPTURE(complaint);
+  CHECK(contains(complaint, "study.yaml:1: 'mask' (cat.png) needs luminances from 0 "));
+  CHECK_FALSE(contains(complaint, "at level"));
+  CHECK(contains(small_study_complaint("stimuli: {mask: {like: spot, contrast: 290%}}"),
+                 "'spot' + 'mask' needs luminances from 30 to 123 cd/m2 at level 20%"));
+}
+
 TEST_CASE("a timeline that cannot run is refused") {
   expect_refusals({
       {"timeline: [{show: spot, for: 1 s}, {until: response}]", "no step shows $stimulus"},
