@@ -17,6 +17,9 @@ bool holds(const Range& range, double value) {
 
 std::string how_to_write(const Node& node, std::optional<Unit> unit) {
   if (node.text.find(',') != std::string::npos) return "Write decimals with a point, as in 0.5";
+  const std::size_t sign = node.text.find_last_of("*/+");
+  if (sign != std::string::npos && sign > 0 && parse_number(node.text.substr(sign + 1)))
+    return "There is no arithmetic: write the result, or give it a name of its own";
   return fmt::format("Write it like {}", unit ? unit_help(*unit).example : "5%, 2 deg or 1.5");
 }
 

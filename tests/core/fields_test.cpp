@@ -101,6 +101,7 @@ TEST_CASE("a field's mistake gives the text, the cause and a remedy") {
   CHECK(contains(sample_complaint("size: 1 deg, count: 1e12"), "from 1 to 9"));
   CHECK(contains(sample_complaint("size: 1 deg, shape: sqare"), "Did you mean 'square'?"));
   CHECK(contains(sample_complaint("size: 1 deg, contrast: 0,5"), "write decimals with a point"));
+  CHECK(contains(sample_complaint("size: 4 arcmin/2"), "There is no arithmetic"));
   CHECK(contains(sample_complaint("size:1 deg"), "Put a space after the colon"));
   CHECK(contains(sample_complaint("count: 2"), "needs 'size'. Add it: the side"));
   CHECK(contains(complaint_of([] { sample_value("pacth"); }), "Did you mean 'patch'?"));
