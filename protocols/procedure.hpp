@@ -82,6 +82,8 @@ class Procedure {
   /// The levels that `check` must build, in rising order. Empty if the procedure varies nothing.
   [[nodiscard]] virtual std::vector<Measure> levels() const = 0;
   [[nodiscard]] virtual Traits traits() const { return {}; }
+  /// For a paper's methods: a sentence on its rule or model, defaults included. It may be empty.
+  [[nodiscard]] virtual std::string in_words() const { return ""; }
   [[nodiscard]] virtual std::unique_ptr<Track> start(const Outset& outset) const = 0;
   /// Asked of the first condition's procedure. The default is the protocol's `start_chooser`.
   [[nodiscard]] virtual std::unique_ptr<Chooser> start_chooser(const Outset& outset) const;

@@ -42,6 +42,14 @@ std::vector<double> read_grid(Fields& fields, const Field& field, Unit unit,
   return values;
 }
 
+std::string grid_in_words(std::string_view name, const std::vector<double>& values, Unit unit) {
+  if (values.empty()) return "";  // after a mistake
+  const auto [least, most] = std::ranges::minmax(values);
+  if (values.size() == 1) return fmt::format("{} {}", name, Measure{least, unit}.label());
+  return fmt::format("{} from {} to {} in {} values", name, Measure{least, unit}.label(),
+                     Measure{most, unit}.label(), values.size());
+}
+
 std::vector<double> ratio_grid(double from, double to, int count) {
   std::vector<double> values;
   values.reserve(count);

@@ -27,6 +27,8 @@ struct QuestModel {
   bool equal_asymptotes = false;
   /// Each stimulus is drawn from this share of the best. With 0 it is the very best.
   double among_best = 0;
+  /// The function and its grid, as in "a Weibull function with exponent 3". It may be empty.
+  std::string in_words;
 
   [[nodiscard]] double x_of(const Measure& level) const;
 };
@@ -41,6 +43,8 @@ void check_unit(const Measure& value, Unit unit, std::string_view field, Fields&
 /// it gives `otherwise`.
 std::vector<double> read_grid(Fields& fields, const Field& field, Unit unit,
                               std::vector<double> otherwise = {});
+/// "slope 3", or "slope from 1.5 to 6 in 5 values".
+std::string grid_in_words(std::string_view name, const std::vector<double>& values, Unit unit);
 /// `count` values in even ratios.
 std::vector<double> ratio_grid(double from, double to, int count);
 

@@ -1,5 +1,5 @@
 // QUEST+ for one psychometric function in each condition.
-#include <cmath>
+#include <fmt/core.h>
 
 #include "core/statistics.hpp"
 #include "protocols/procedures/quest_model.hpp"
@@ -36,7 +36,6 @@ std::shared_ptr<const Procedure> read_quest_plus(Fields& fields) {
                           "normal's mean. The default is the levels.",
                           required, weibull && unit != Unit::decibels ? positive : Range{}},
                          unit, thresholds);
-  for (double& threshold : thresholds) threshold = model.x_of({threshold, unit});
   const std::vector<double> slopes =
       read_grid(fields,
                 {"slope", "The Weibull's exponent, or a grid. The default is 5 from 1.5 to 6.",
@@ -51,6 +50,11 @@ std::shared_ptr<const Procedure> read_quest_plus(Fields& fields) {
     fields.mistake(weibull ? "sd" : "slope", "the Weibull has a `slope`, and the normal an `sd`",
                    "Use the other field, or the other `function`");
   }
+  model.in_words = fmt::format(
+      "a {} function with {}, {}", weibull ? "Weibull" : "cumulative normal",
+      grid_in_words("threshold", thresholds, unit),
+      weibull ? grid_in_words("exponent", slopes, Unit::none) : grid_in_words("sd", sds, unit));
+  for (double& threshold : thresholds) threshold = model.x_of({threshold, unit});
   model.grid = {thresholds, weibull ? slopes : sds};
   return quest_procedure(std::move(model), levels, fields);
 }

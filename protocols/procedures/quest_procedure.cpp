@@ -110,6 +110,17 @@ class QuestProcedure final : public Procedure {
   [[nodiscard]] std::vector<Measure> levels() const override { return levels_; }
   [[nodiscard]] Traits traits() const override { return traits_; }
 
+  [[nodiscard]] std::string in_words() const override {
+    const std::string prior = prior_sd_ > 0 ? ", with a Gaussian prior on the threshold"
+                                            : ", with a uniform prior over that grid";
+    return fmt::format("It assumed {}{}{} and {}{}.", model_.in_words,
+                       model_.in_words.empty() ? "" : ", ",
+                       grid_in_words("lapse rate", lapses_, Unit::fraction),
+                       guesses_.empty() ? "an equal guess rate"
+                                        : grid_in_words("guess rate", guesses_, Unit::fraction),
+                       model_.joint ? "" : prior);
+  }
+
   [[nodiscard]] std::unique_ptr<Track> start(const Outset& outset) const override {
     if (model_.joint) return constant_track({}, trials_, outset.key);
     return std::make_unique<QuestTrack>(chooser_for(outset), trials_);

@@ -39,6 +39,16 @@ class Staircase final : public Procedure {
   [[nodiscard]] int trials() const override { return rule_.trials; }
   [[nodiscard]] Traits traits() const override { return rule_.traits; }
 
+  [[nodiscard]] std::string in_words() const override {
+    const std::string weighting =
+        rule_.up_factor == 1
+            ? ""
+            : fmt::format(", with steps up {:.3g} times the steps down", rule_.up_factor);
+    return fmt::format("The rule was {}-down, {}-up{}, which converges on {} successes.",
+                       rule_.down, rule_.up, weighting,
+                       Measure{rule_.target(), Unit::fraction}.label());
+  }
+
   /// With a level one step from the start, which a field of whole numbers would refuse; and with
   /// every level if each has its own file, which the study must keep.
   [[nodiscard]] std::vector<Measure> levels() const override {
