@@ -137,14 +137,16 @@ Calibration measured_calibration(Fields& fields, const Node& readings) {
                              Place(path));
 }
 
-bool is_calendar_date(std::string_view text) {
-  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return false;
+std::optional<std::chrono::sys_days> parse_date(std::string_view text) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
   const auto part = [&](int start, int length) {
     const std::string_view digits = text.substr(start, length);
     const bool whole = digits.find_first_not_of("0123456789") == std::string_view::npos;
     return whole ? static_cast<int>(parse_number(digits).value_or(0)) : 0;
   };
-  return part(0, 4) > 0 && (std::chrono::year(part(0, 4)) / part(5, 2) / part(8, 2)).ok();
+  const std::chrono::year_month_day day = std::chrono::year(part(0, 4)) / part(5, 2) / part(8, 2);
+  if (part(0, 4) == 0 || !day.ok()) return std::nullopt;
+  return day;
 }
 
 }  // namespace
@@ -153,6 +155,13 @@ Luminance Calibration::luminance(double drive) const {
   drive = std::clamp(drive, 0.0, 1.0);
   const double root = readings.empty() ? drive : root_at(*this, drive);
   return {min.value + (max.value - min.value) * std::pow(root, gamma)};
+}
+
+std::optional<int> Calibration::age_on(std::string_view day) const {
+  const auto measured = parse_date(date);
+  const auto then = parse_date(day.substr(0, date.size()));
+  if (!measured || !then) return std::nullopt;
+  return static_cast<int>((*then - *measured).count());
 }
 
 std::vector<Reading> read_readings(std::string_view bytes, const Place& file) {
@@ -238,7 +247,7 @@ Calibration read_calibration(Fields& fields) {
     fields.mistake("max", "max is not above min", "Check the two readings");
   if (readings)
     fields.mistakes().collect([&] { calibration = measured_calibration(fields, *readings); });
-  if (date && *date != "never" && !is_calendar_date(*date))
+  if (date && *date != "never" && !parse_date(*date))
     fields.mistake("date", quote(*date) + " is not a date", "Write it like 2026-03-31");
   calibration.date = date.value_or("");
   return calibration;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +8,9 @@
 #include "core/fields.hpp"
 
 namespace dipper {
+
+/// After this, a display may have drifted, and should be measured again.
+inline constexpr int calibration_lasts_days = 90;
 
 /// A photometer's reading at one drive, from 0 (black) to 1 (the highest code).
 struct Reading {
@@ -23,6 +27,9 @@ struct Calibration {
   std::string date;               ///< of the measurement, as 2026-03-31; empty if it is unknown
 
   [[nodiscard]] Luminance luminance(double drive) const;
+  /// Days from its measurement to a date, or a time, that starts like 2026-03-31. Empty if either
+  /// date is unknown.
+  [[nodiscard]] std::optional<int> age_on(std::string_view day) const;
 };
 
 /// A table of codes and luminances. Throws BadInput.

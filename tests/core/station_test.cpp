@@ -79,6 +79,12 @@ TEST_CASE("a stored station holds its whole calibration and date, and needs no o
   CHECK(again.trigger_baud == 9600);
 }
 
+TEST_CASE("a calibration's age is in days, if it has a date") {
+  CHECK(Calibration{.date = "2024-02-01"}.age_on("2024-03-02T09:00:00Z") == 30);
+  CHECK_FALSE(Calibration{.date = "never"}.age_on("2024-03-02"));
+  CHECK_FALSE(Calibration{}.age_on("2024-03-02"));
+}
+
 TEST_CASE("readings that cannot be a display's are refused with their cause") {
   const std::vector<std::pair<const char*, const char*>> cases{
       {"code,luminance\n0,1\n128,20\n255,100", "only 3 codes"},
