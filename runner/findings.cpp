@@ -114,12 +114,11 @@ Finding judge_calibration(const Calibration& calibration, const std::string& tod
   }
   if (calibration.date.empty())
     return {"calibration", Verdict::ok, "the station file gives a luminance, with no date"};
-  const auto months = [](const std::string& date) {
-    return 12 * std::stoi(date) + std::stoi(date.substr(5));
-  };
   const std::string text = "the luminance was measured on " + calibration.date;
-  if (months(today) - months(calibration.date) <= 6) return {"calibration", Verdict::ok, text};
-  return {"calibration", Verdict::doubtful, text + ", over six months ago",
+  if (calibration.age_on(today) <= calibration_lasts_days)
+    return {"calibration", Verdict::ok, text};
+  return {"calibration", Verdict::doubtful,
+          fmt::format("{}, over {} days ago", text, calibration_lasts_days),
           "Run 'dipper station calibrate' again, as displays drift"};
 }
 

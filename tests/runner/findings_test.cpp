@@ -78,8 +78,8 @@ TEST_CASE("a night light shows in the gamma ramp, and a way of writing the ident
 
 TEST_CASE("a calibration that was never made is refused, and an old one is doubted") {
   CHECK(fails_with(judge_calibration({.date = "never"}, "2026-03-31"), "never been measured"));
-  CHECK(is_ok(judge_calibration({.date = "2025-09-08"}, "2026-03-31")));
-  CHECK(judge_calibration({.date = "2025-08-30"}, "2026-03-31").verdict ==
+  CHECK(is_ok(judge_calibration({.date = "2025-12-31"}, "2026-03-31")));
+  CHECK(judge_calibration({.date = "2025-12-30"}, "2026-03-31").verdict ==
         Finding::Verdict::doubtful);
 }
 
