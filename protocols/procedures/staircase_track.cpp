@@ -68,7 +68,8 @@ double StaircaseTrack::shown() const {
 void StaircaseTrack::tell(const Answer& answer) {
   ++done_;
   if (!answer.success) return;
-  // Its own level is kept unrounded, so that equal steps down and up come back to the same text.
+  // Its own level is kept unrounded: rounding each step would change the ratio of up to down, and
+  // with it the rate of success at which it settles.
   if (answer.level != shown() && std::isfinite(rule_.x_of(answer.level))) level_ = answer.level;
   const bool success = *answer.success;
   streak_ = success == last_success_ ? streak_ + 1 : 1;
@@ -79,10 +80,10 @@ void StaircaseTrack::tell(const Answer& answer) {
   if (last_move_ == !success) run_.reversals.push_back(done_ - 1);
   last_move_ = success;
   const double size = rule_.steps[std::min(run_.reversals.size(), rule_.steps.size() - 1)];
-  const double next =
-      rule_.stepped(level_, rule_.easier() * (success ? -size : size * rule_.up_factor));
-  level_ = std::clamp(next, rule_.low, rule_.high);
-  if (rule_.rounded(level_) != rule_.rounded(next)) ++run_.held_at_limit;
+  const double step = rule_.easier() * (success ? -size : size * rule_.up_factor);
+  const double next = rule_.x_of(level_) + step;
+  level_ = std::clamp(rule_.level_of(next), rule_.low, rule_.high);
+  if (std::abs(rule_.x_of(level_) - next) > 1e-6 * size) ++run_.held_at_limit;
 }
 
 }  // namespace dipper

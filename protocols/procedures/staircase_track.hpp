@@ -35,7 +35,7 @@ struct StaircaseRule {
   [[nodiscard]] double easier() const { return traits.decreasing ? -1 : 1; }
   /// The nearest level that can be shown, were there no limits.
   [[nodiscard]] double rounded(double level) const;
-  /// A step that is finer than the resolution still moves.
+  /// The level one step away, or the next that can be shown if the step is finer than that.
   [[nodiscard]] double stepped(double level, double step) const;
   /// The `up_factor` for which the expected step is 0 at this rate of success.
   [[nodiscard]] double balancing_factor(double p) const;

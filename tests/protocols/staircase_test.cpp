@@ -21,6 +21,10 @@ std::vector<double> staircase_levels(const std::string& fields, const std::strin
 
 using Levels = std::vector<double>;
 
+constexpr const char* timed_by_level =
+    "timeline: [{show: $stimulus, for: $level}, {until: response}]\nstimuli: {spot: {contrast: "
+    "5%}}";
+
 }  // namespace
 
 TEST_CASE("a staircase's reversal moves to the next step size at once") {
@@ -89,14 +93,25 @@ TEST_CASE("a staircase of tilts without limits stops before the tilt reverses") 
   CHECK(highest("start: 10 deg, steps: 4 dB, limits: [1 deg, 80 deg]") == 80);
 }
 
-TEST_CASE("a staircase of durations moves in whole frames") {
-  const std::string timeline =
-      "timeline: [{show: $stimulus, for: $level}, {until: response}]\nstimuli: {spot: {contrast: "
-      "5%}}";
-  Levels frames =
-      staircase_levels("start: 79 ms, steps: 1 dB, down: 1, trials: 9", "11111100", timeline);
+TEST_CASE("a staircase of durations shows the nearest whole frame, and adds up finer steps") {
+  Levels frames = staircase_levels("start: 79 ms, steps: 2 dB, down: 1, trials: 12", "111111110000",
+                                   timed_by_level);
   for (double& one : frames) one = std::round(one * 60 * 1e6) / 1e6;
-  CHECK(frames == Levels{5, 4, 3, 2, 1, 1, 1, 2, 3});
+  // 5 x 0.794^n is 5, 3.97, 3.15, 2.51, 1.99, 1.58, 1.26 and 0.998, and it stops at one frame.
+  CHECK(frames == Levels{5, 4, 3, 3, 2, 2, 1, 1, 1, 1, 2, 2});
+}
+
+TEST_CASE("a weighted staircase settles at its target though levels are coarser than its steps") {
+  const auto rate_with = [](const std::string& fields, double threshold, const std::string& more) {
+    const auto checked = small_study(staircase_with(fields + ", target: 80%, trials: 4000") + more);
+    double sum = 0;
+    for (const double level : levels_shown(answered_trials(checked, weibull_answers(threshold))))
+      sum += weibull_correct(level, threshold) / 4000;
+    return sum;
+  };
+  for (const std::string steps : {"0.5 dB", "2 dB", "10 ms", "1 frame"})
+    CHECK(std::abs(rate_with("start: 200 ms, steps: " + steps, 0.1, timed_by_level) - 0.8) < 0.02);
+  CHECK(std::abs(rate_with("start: 30%, steps: 2%, resolution: 5%", 0.2, "") - 0.8) < 0.02);
 }
 
 TEST_CASE("interleaved staircases each follow their own answers") {
