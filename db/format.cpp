@@ -5,10 +5,12 @@
 #include <array>
 #include <utility>
 
-#include "core/diagnostics.hpp"
 
 namespace dipper {
 namespace {
+
+/// "DIPR", in the file's header.
+constexpr int study_application_id = 0x44495052;
 
 /// Checking a larger file on every open would hold up a run; damage there is met as it is read.
 constexpr std::int64_t largest_checked_file = std::int64_t{32} << 20;
@@ -16,10 +18,8 @@ constexpr std::int64_t largest_checked_file = std::int64_t{32} << 20;
 /// The file's format; 0 for an empty database.
 std::int64_t format_of(const Database& database, bool create, std::int64_t latest) {
   if (create && database.integer("SELECT count(*) FROM sqlite_schema") == 0) return 0;
-  if (database.integer("PRAGMA application_id") != study_application_id) {
-    throw BadInput(Place(database.path()), "this is not a dipper study file",
-                   "Name the .db file that `run` or `simulate` wrote");
-  }
+  if (database.integer("PRAGMA application_id") != study_application_id)
+    throw not_a_study(database);
   const std::int64_t format = database.integer("PRAGMA user_version");
   if (format < 1 || format > latest) {
     throw BadInput(
@@ -62,10 +62,7 @@ void open_format(const Database& database, bool create, std::span<const std::str
 
 void check_integrity(const Database& database) {
   Statement check = database.prepare("PRAGMA quick_check(1)");
-  if (check.next() && check.view(0) != "ok") {
-    throw BadInput(Place(database.path()), "this study file is damaged, and was left untouched",
-                   "Use a backup, or try `sqlite3 FILE .recover` on a copy");
-  }
+  if (check.next() && check.view(0) != "ok") throw damaged_study(database);
 }
 
 }  // namespace dipper

@@ -7,9 +7,6 @@
 
 namespace dipper {
 
-/// "DIPR", in the file's header.
-inline constexpr int study_application_id = 0x44495052;
-
 /// Step i takes a study file from format i to format i + 1, and the first makes the tables. A new
 /// format appends a step, and never changes an earlier one.
 std::span<const std::string_view> format_steps();

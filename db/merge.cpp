@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include <set>
 
 namespace dipper {
 namespace {
@@ -42,49 +43,44 @@ std::string take_the_later_tally() {
   return "DO UPDATE SET " + join(settings, ", ") + " WHERE excluded.writes > runs.writes";
 }
 
-std::vector<std::int64_t> integers(Statement& rows) {
-  std::vector<std::int64_t> all;
-  while (rows.next()) all.push_back(rows.integer(0));
-  return all;
+/// Read whole, so that no lock is kept on the file while they are copied.
+std::vector<std::pair<RunId, std::string>> runs_with_protocols(const StudyFile& study) {
+  std::vector<std::pair<RunId, std::string>> runs;
+  Statement row = study.database().prepare("SELECT id, protocol FROM runs ORDER BY started");
+  while (row.next()) runs.emplace_back(row.integer(0), row.text(1));
+  return runs;
 }
 
 }  // namespace
 
 long merge_study(const StudyFile& source, const StudyFile& target,
                  const std::function<void()>& advance) {
-  RowCopier protocols(source, target, "protocols", "id = (SELECT protocol FROM runs WHERE id = ?)");
-  RowCopier files(
-      source, target, "files",
-      "digest IN (SELECT digest FROM protocol_files JOIN runs USING (protocol) WHERE id = ?)");
-  RowCopier names(source, target, "protocol_files",
-                  "protocol = (SELECT protocol FROM runs WHERE id = ?)");
+  RowCopier protocols(source, target, "protocols", "id = ?");
+  RowCopier files(source, target, "files",
+                  "digest IN (SELECT digest FROM protocol_files WHERE protocol = ?)");
+  RowCopier names(source, target, "protocol_files", "protocol = ?");
   RowCopier runs(source, target, "runs", "id = ?", take_the_later_tally());
   RowCopier trials(source, target, "trial_records", "run = ? AND sequence > ? AND sequence <= ?");
   RowCopier events(source, target, "events", "id = ?");
-  Statement all_runs = source.database().prepare("SELECT id FROM runs ORDER BY protocol, started");
   Statement events_of = source.database().prepare("SELECT id FROM events WHERE run = ?");
-  Statement count =
-      target.database().prepare("SELECT coalesce((SELECT records FROM runs WHERE id = ?), 0)");
-  Statement protocol_of = source.database().prepare("SELECT protocol FROM runs WHERE id = ?");
+  Statement records_of = target.database().prepare("SELECT records FROM runs WHERE id = ?");
 
   long added = 0;
   long committed = 0;
-  std::string protocol;
+  std::set<std::string> protocols_copied;
   std::optional<Transaction> transaction;
-  for (const RunId run : integers(all_runs)) {
+  for (const auto& [run, protocol] : runs_with_protocols(source)) {
     if (!transaction) transaction.emplace(target.database());
-    bool new_protocol = false;
-    for (protocol_of.with(run); protocol_of.next();)
-      new_protocol = std::exchange(protocol, protocol_of.text(0)) != protocol_of.view(0);
-    if (new_protocol) {
-      for (RowCopier* copier : {&protocols, &files, &names}) copier->copy(run);
+    if (protocols_copied.insert(protocol).second) {
+      for (RowCopier* copier : {&protocols, &files, &names}) copier->copy(protocol);
     }
     // A run may be growing. Its events are listed before its tally is read, and its tally before
     // its trials, so that nothing that is copied speaks of a trial that is not.
-    const std::vector<std::int64_t> its_events = integers(events_of.with(run));
-    const std::int64_t had = integers(count.with(run)).front();
+    std::vector<std::int64_t> its_events;
+    for (events_of.with(run); events_of.next();) its_events.push_back(events_of.integer(0));
+    const std::int64_t had = records_of.with(run).result();
     runs.copy(run);
-    const std::int64_t has = integers(count.with(run)).front();
+    const std::int64_t has = records_of.with(run).result();
     for (std::int64_t done = had; done < has; done += rows_a_lock)
       trials.copy(run, done, std::min(done + rows_a_lock, has));
     for (const std::int64_t event : its_events) events.copy(event);

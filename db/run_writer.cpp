@@ -23,12 +23,12 @@ RunWriter::RunWriter(const StudyFile& study, const ProtocolRecord& protocol, con
               "INSERT INTO trial_records VALUES (?1, (SELECT records + 1 FROM runs WHERE id = ?1), "
               "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {})",
               sql_now)),
-      tally_(
-          study.database(),
-          "UPDATE runs SET writes = writes + 1, records = records + 1, unanswered_showings = 0, "
-          "first_trial = iif(first_trial = 0, ?2, first_trial), last_trial = max(last_trial, ?2), "
-          "answered = answered + ?3, correct = correct + ?4, late = late + ?5, mistimed = mistimed "
-          "+ ?6 WHERE id = ?1") {
+      tally_(study.database(), R"(
+          UPDATE runs SET writes = writes + 1, records = records + 1, unanswered_showings = 0,
+            first_trial = iif(first_trial = 0, ?2, first_trial), last_trial = max(last_trial, ?2),
+            answered = answered + ?3, correct = correct + ?4, late = late + ?5,
+            mistimed = mistimed + ?6
+          WHERE id = ?1)") {
   const SessionId& session = run.session;
   study.database()
       .prepare(fmt::format(R"(
@@ -45,9 +45,7 @@ RunWriter::RunWriter(const StudyFile& study, const ProtocolRecord& protocol, con
 }
 
 int RunWriter::records() {
-  int records = 0;
-  for (count_.with(id_); count_.next();) records = count_.number(0);
-  return records;
+  return static_cast<int>(count_.with(id_).result());
 }
 
 void RunWriter::begin_trial() {

@@ -26,6 +26,12 @@ bool Statement::next() {
   return false;
 }
 
+std::int64_t Statement::result() {
+  std::int64_t value = 0;
+  while (next()) value = integer(0);
+  return value;
+}
+
 Statement& Statement::with_row_of(const Statement& source) {
   reset();
   for (int i = 0; i < source.columns(); ++i) {
@@ -103,11 +109,6 @@ void Database::execute(const std::string& sql) const {
   check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-std::int64_t Database::integer(std::string_view sql) const {
-  Statement statement = prepare(sql);
-  return statement.next() ? statement.integer(0) : 0;
-}
-
 void Database::wait_for_locks(int milliseconds) const {
   sqlite3_busy_timeout(connection_.get(), milliseconds);
 }
@@ -133,14 +134,22 @@ void Database::check(int code) const {
           "{}: another program has replaced or changed this file while it was in use ({}).", path_,
           sqlite3_errmsg(connection_.get())));
     case SQLITE_NOTADB:
-      throw BadInput(Place(path_), "this is not a dipper study file",
-                     "Name the .db file that `run` or `simulate` wrote");
+      throw not_a_study(*this);
     case SQLITE_CORRUPT:
-      throw BadInput(Place(path_), "this study file is damaged, and was left untouched",
-                     "Use a backup, or try `sqlite3 FILE .recover` on a copy");
+      throw damaged_study(*this);
     default:
       throw std::runtime_error(fmt::format("{}: {}", path_, sqlite3_errmsg(connection_.get())));
   }
+}
+
+BadInput not_a_study(const Database& database) {
+  return {Place(database.path()), "this is not a dipper study file",
+          "Name the .db file that 'dipper run' or 'dipper simulate' wrote"};
+}
+
+BadInput damaged_study(const Database& database) {
+  return {Place(database.path()), "this study file is damaged, and was left untouched",
+          "Use a backup, or try 'sqlite3 FILE .recover' on a copy"};
 }
 
 Transaction::Transaction(const Database& database) : database_(database) {

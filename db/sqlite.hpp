@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/diagnostics.hpp"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
@@ -38,6 +40,8 @@ class Statement {
   bool next();
   /// Runs a statement that gives no rows.
   void run() { next(); }
+  /// Runs a statement that gives one whole number, or no row for 0.
+  std::int64_t result();
   /// Starts the statement afresh with the row that `source` is at as its parameters.
   Statement& with_row_of(const Statement& source);
 
@@ -74,8 +78,7 @@ class Database {
   [[nodiscard]] Statement prepare(std::string_view sql) const { return {*this, sql}; }
   /// Runs any number of statements.
   void execute(const std::string& sql) const;
-  /// The first column of the first row.
-  [[nodiscard]] std::int64_t integer(std::string_view sql) const;
+  [[nodiscard]] std::int64_t integer(std::string_view sql) const { return prepare(sql).result(); }
   /// How long to wait for another program's lock before SaveFailed.
   void wait_for_locks(int milliseconds) const;
 
@@ -87,6 +90,10 @@ class Database {
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };
+
+/// The two ways in which a file is refused, whether SQLite or dipper finds it out.
+BadInput not_a_study(const Database& database);
+BadInput damaged_study(const Database& database);
 
 /// Takes the write lock at once, and undoes everything unless commit() succeeds.
 class Transaction {
