@@ -2,7 +2,7 @@
 
 #include "analysis/noise/chooser.hpp"
 #include "app/console.hpp"
-#include "core/files.hpp"
+#include "app/station_file.hpp"
 
 namespace dipper {
 
@@ -14,29 +14,35 @@ std::vector<Option> protocol_options() {
 }
 
 Station station_of(const Arguments& arguments) {
-  if (!arguments.has("--station")) return assumed_station();
-  const std::string path = arguments.text("--station");
-  return read_station(read_file(path), Place(path));
+  return arguments.has("--station") ? load_station(arguments.text("--station")) : assumed_station();
 }
 
-CheckedProtocol load_protocol(const std::string& name, const std::vector<std::string>& settings,
+ExaminedProtocol examine_protocol(const std::string& name, const std::vector<std::string>& settings,
                               const Station& station, Assets::Files derived) {
-  Mistakes mistakes;
-  CheckedProtocol checked;
+  ExaminedProtocol examined;
+  Mistakes& mistakes = examined.mistakes;
+  CheckedProtocol& checked = examined.checked;
   mistakes.collect([&] {
     Protocol protocol =
         read_protocol(read_source(name, settings, mistakes, std::move(derived)), station, mistakes);
     attach_chooser(protocol, mistakes);
     checked.protocol = std::make_shared<const Protocol>(std::move(protocol));
     checked.analyses = read_analyses(checked.protocol->analyses, *checked.protocol, mistakes);
+    examined.readable = mistakes.empty();
     std::optional<Progress> progress;
     checked.survey = check_protocol(*checked.protocol, mistakes, mistakes, [&](long cases) {
       if (!progress) progress.emplace("Checking", cases);
       progress->advance();
     });
   });
-  mistakes.throw_if_any();
-  return checked;
+  return examined;
+}
+
+CheckedProtocol load_protocol(const std::string& name, const std::vector<std::string>& settings,
+                              const Station& station, Assets::Files derived) {
+  ExaminedProtocol examined = examine_protocol(name, settings, station, std::move(derived));
+  examined.mistakes.throw_if_any();
+  return std::move(examined.checked);
 }
 
 CheckedProtocol load_protocol(const Arguments& arguments) {

@@ -49,7 +49,7 @@ std::vector<std::string> Arguments::list(const std::string& name,
   return parts;
 }
 
-void Arguments::read(const std::function<void(Fields&)>& reader) const {
+void Arguments::give_to(const std::function<void(Fields&)>& reader) const {
   Node map = Node::of_map(Place("dipper"));
   const Description description = describe("", "", reader);
   for (const Declaration& declared : description.fields) {
@@ -67,7 +67,17 @@ void Arguments::read(const std::function<void(Fields&)>& reader) const {
   Fields fields(std::move(map), "the command", Scale{}, mistakes);
   reader(fields);
   fields.finish();
-  mistakes.throw_if_any();
+  try {
+    mistakes.throw_if_any();
+  } catch (const BadInput& bad) {
+    // The place names the option already, and as it was typed.
+    std::vector<Mistake> reworded = bad.mistakes();
+    for (Mistake& mistake : reworded) {
+      const std::string prefix = field_name(mistake.place.file()) + ": ";
+      if (mistake.cause.starts_with(prefix)) mistake.cause.erase(0, prefix.size());
+    }
+    throw BadInput(reworded);
+  }
 }
 
 std::string Arguments::field_name(std::string option) {
@@ -92,6 +102,19 @@ std::vector<Option> options_of(const std::function<void(Fields&)>& reader) {
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+std::string spelt(const Option& option) {
+  const std::string text = option.value.empty() ? option.name : option.name + " " + option.value;
+  return option.repeats && !option.name.starts_with('-') ? text + "..." : text;
+}
+
+std::string synopsis(const Command& command) {
+  std::string line = "dipper " + command.name;
+  for (const Option& option : command.options) {
+    if (option.needed) line += " " + spelt(option);
+  }
+  return line;
 }
 
 }  // namespace dipper

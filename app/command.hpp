@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "core/fields.hpp"
@@ -16,6 +17,9 @@ struct Option {
   std::string help;
   bool needed = false;
   bool repeats = false;
+  std::string alias;  ///< another way to give it, such as "--db"
+  /// Throws BadInput for a value that should be refused before the command starts its work.
+  void (*check)(const std::string& value) = nullptr;
 };
 
 /// What was given on the command line, as text under each option's name.
@@ -36,15 +40,19 @@ class Arguments {
   template <class T>
   [[nodiscard]] std::optional<T> get(const std::string& name, Range range = {}) const {
     const std::string field = field_name(name);
-    std::optional<T> value;
-    read([&](Fields& fields) { value = fields.maybe<T>({field, "", required, range}); });
-    return value;
+    return read([&](Fields& fields) { return fields.maybe<T>({field, "", required, range}); });
   }
 
-  /// Lets a kind's reader read the options that options_of() made from it. Throws BadInput.
-  void read(const std::function<void(Fields&)>& reader) const;
+  /// What a reader makes of the options that options_of() made from it. Throws BadInput.
+  template <class Reader>
+  std::invoke_result_t<Reader, Fields&> read(const Reader& reader) const {
+    std::optional<std::invoke_result_t<Reader, Fields&>> value;
+    give_to([&](Fields& fields) { value.emplace(reader(fields)); });
+    return std::move(value).value();
+  }
 
  private:
+  void give_to(const std::function<void(Fields&)>& reader) const;
   static std::string field_name(std::string option);
 
   Given given_;
@@ -64,6 +72,11 @@ struct Command {
   std::vector<Option> options;
   void (*run)(const Arguments&);
 };
+
+/// "--subject ID".
+std::string spelt(const Option& option);
+/// The command with the options that it needs, as in "dipper backup DB -o FILE".
+std::string synopsis(const Command& command);
 
 /// Every command, in the order of `--help`.
 std::vector<Command> commands();

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "app/cohorts.hpp"
+#include "app/stored_protocols.hpp"
 #include "app/design_change.hpp"
 #include "core/text.hpp"
 
@@ -16,13 +16,12 @@ namespace {
 std::string run_twice(const SessionProgress& session, StoredProtocols& protocols) {
   std::string text = fmt::format(
       "Conflict: {} was run twice. Both sides are kept, and analyses leave the session out until "
-      "one is dropped. "
-      "'dipper exclude --run RUN' drops a run, and those that resumed it.",
-      session_name(session));
+      "one is dropped. 'dipper exclude --run RUN' drops a run, and those that resumed it.",
+      session.name());
   for (const StoredRun& run : session.standing_runs()) {
     if (run.records == 0) continue;
-    text += fmt::format("\n  run {}: trials {}, at {} on {}{}", run_name(run.id), trial_range(run),
-                        run.started.substr(0, 16), quote(protocols.of(run)->station.name),
+    text += fmt::format("\n  run {}: trials {}, at {} on {}{}", run_name(run.id), run.trial_range(),
+                        run.start_minute(), quote(protocols.of(run)->station.name),
                         run.record.resumes ? "; it resumes " + run_name(*run.record.resumes) : "");
   }
   return text;
@@ -49,9 +48,8 @@ void add_enrolment_conflicts(const std::vector<SubjectProgress>& subjects,
         continue;
       conflicts.push_back(fmt::format(
           "Conflict: {} has seed {} and position {}, and their first has {} and {}, so their own "
-          "variables differ. "
-          "It is analysed with the rest unless you exclude it.",
-          session_name(session), id.seed, id.position, enrolled.seed, enrolled.position));
+          "variables differ. It is analysed with the rest unless you exclude it.",
+          session.name(), id.seed, id.position, enrolled.seed, enrolled.position));
     }
   }
 }
@@ -100,20 +98,12 @@ std::vector<std::string> conflicts_in(const StudyFile& study,
 }
 
 bool counterbalances(const Protocol& protocol) {
-  return protocol.arrangement.counterbalance ||
-         std::ranges::any_of(protocol.variables, [](const Variable& variable) {
-           return to_json(variable.draw(Key(), 1)) != to_json(variable.draw(Key(), 2));
-         });
-}
-
-std::string session_name(const SessionProgress& session) {
-  const SessionId& id = session.runs.front().record.session;
-  return fmt::format("{} session {} of subject {}", to_text(id.source), id.number,
-                     quote(id.subject));
-}
-
-std::string trial_range(const StoredRun& run) {
-  return run.first_trial > 0 ? fmt::format("{} to {}", run.first_trial, run.last_trial) : "none";
+  const auto takes_turns = [&](const Node& variable) {
+    const Node* kind = variable.find("kind");
+    return kind != nullptr && lower(kind->text) == "counterbalanced" && protocol.source.overrides.find(variable.key) == nullptr;
+  };
+  const Node* variables = protocol.source.tree.find("variables");
+  return protocol.arrangement.counterbalance || (variables != nullptr && std::ranges::any_of(variables->items, takes_turns));
 }
 
 }  // namespace dipper

@@ -16,9 +16,4 @@ std::vector<std::string> conflicts_in(const StudyFile& study,
 /// Whether a subject's position changes anything.
 bool counterbalances(const Protocol& protocol);
 
-/// "human session 2 of subject '007'".
-std::string session_name(const SessionProgress& session);
-/// "1 to 137", or "none".
-std::string trial_range(const StoredRun& run);
-
 }  // namespace dipper

@@ -11,6 +11,7 @@
 #include "analysis/report/json_view.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/text_view.hpp"
+#include "app/paths.hpp"
 #include "core/files.hpp"
 
 namespace dipper {
@@ -43,13 +44,17 @@ Option json_option() {
 }
 
 Option page_option() {
-  return {"-o", "FILE.html", "Also write the results, with their figures, as a page."};
+  return {.name = "-o",
+          .value = "FILE.html",
+          .help = "Also write the results, with their figures, as a page.",
+          .check = check_page_name};
 }
 
 void print_results(std::span<const Result> results, const Arguments& arguments) {
   if (arguments.has("-o")) {
     const std::string title =
-        std::filesystem::path(arguments.text("FILE", arguments.text("-o"))).stem();
+        std::filesystem::path(arguments.text("FILE", arguments.text("DB", arguments.text("-o"))))
+            .stem();
     write_file(arguments.text("-o"), results_page(title, results));
   }
   print(arguments.has("--json") ? results_to_json(results) : results_to_text(results));
@@ -62,9 +67,10 @@ Progress::~Progress() {
   if (shown_ && is_watched()) write_error("\r\033[K");
 }
 
-void Progress::advance(long steps) {
+void Progress::advance(long steps, long foreseen) {
   const std::scoped_lock lock(mutex_);
   done_ += steps;
+  total_ += foreseen;
   const auto now = std::chrono::steady_clock::now();
   if (now < due_) return;
   // A log gets a line now and then, where a terminal has one line that changes.

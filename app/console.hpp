@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <span>
 #include <string>
@@ -24,13 +25,17 @@ void print_results(std::span<const Result> results, const Arguments& arguments);
 /// Shows on standard error how far long work has come. Work that ends quickly shows nothing.
 class Progress {
  public:
-  Progress(std::string work, long total);
+  explicit Progress(std::string work, long total = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
   /// Any thread may call it.
-  void advance(long steps = 1);
+  void advance(long steps = 1, long foreseen = 0);
+  /// For work that learns as it goes how many steps there are: each call adds to both counts.
+  [[nodiscard]] std::function<void(int foreseen, int done)> counter() {
+    return [this](int foreseen, int done) { advance(done, foreseen); };
+  }
 
  private:
   std::string work_;

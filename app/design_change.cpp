@@ -40,8 +40,6 @@ void add_differences(const Node& before, const Node& after, const std::string& p
                                : fmt::format("  {}: {} -> {}", path, shown(before), shown(after))));
 }
 
-}  // namespace
-
 std::string differences_between(const Node& before, const Node& after) {
   std::vector<std::string> lines;
   add_differences(before, after, "", lines);
@@ -51,6 +49,8 @@ std::string differences_between(const Node& before, const Node& after) {
   }
   return join(lines, "\n");
 }
+
+}  // namespace
 
 std::string describe_change(const ProtocolRecord& before, const Protocol& after) {
   Mistakes none;

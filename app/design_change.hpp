@@ -10,9 +10,6 @@ namespace dipper {
 /// An indented line for each difference in what the two show, as in "stimuli.mask.rms: 5% -> 7%".
 std::string describe_change(const ProtocolRecord& before, const Protocol& after);
 
-/// The same for any two trees.
-std::string differences_between(const Node& before, const Node& after);
-
 /// A run that has the design which a study now follows: the last that was accepted as a change, or
 /// else the subject's own, or else the latest. Null if there are no data of this source.
 const StoredRun* run_of_current_design(const std::vector<SubjectProgress>& subjects,

@@ -11,6 +11,7 @@
 #include "app/design_change.hpp"
 #include "app/subject_id.hpp"
 #include "core/text.hpp"
+#include "app/pilot_protocol.hpp"
 
 namespace dipper {
 namespace {
@@ -55,6 +56,14 @@ void keep_as_enrolled(const std::string& option, std::optional<int> given, int e
       "Leave this option out, or use another subject ID or study file");
 }
 
+void warn_of_similar_ids(const std::string& newcomer, const std::vector<SubjectProgress>& subjects) {
+  for (const SubjectProgress& other : subjects) {
+    if (other.subject == newcomer || !resembles(other.subject, newcomer)) continue;
+    say(fmt::format("Warning: the new subject {} resembles {}, who is in this study already. They are kept apart.",
+                    quote(newcomer), quote(other.subject)));
+  }
+}
+
 }  // namespace
 
 std::vector<Option> enrolment_options() {
@@ -68,20 +77,20 @@ std::vector<Option> enrolment_options() {
              {"--session", "N",
               "Start at this session, where the earlier ones are in another file."},
              {"--restart-block", "", "Do the unfinished block again from its start."},
-
              {"--accept-change", "",
               "Go on although the protocol's stimuli or design have changed."}};
 }
 
-Enrolment::Enrolment(const Arguments& arguments, const Station& station, DataSource source)
+Enrolment::Enrolment(const Arguments& arguments, const std::optional<Station>& station, DataSource source)
     : arguments_(arguments),
       path_(study_path(arguments)),
       id_{.subject = checked_subject_id(arguments.text("--subject")), .source = source},
       chosen_session_(arguments.get<int>("--session", session_counts)) {
   if (holds_data(path_)) study_.emplace(path_, StudyFile::Mode::create);
   // The study's own bases are used again, so that a later program cannot change them.
-  checked_ = load_protocol(arguments.text("PROTOCOL"), arguments.all("--set"), station,
-                           study_ ? study_->files_named(Assets::is_derived) : Assets::Files{});
+  const Assets::Files derived = study_ ? study_->files_named(Assets::is_derived) : Assets::Files{};
+  checked_ = station ? load_protocol(arguments.text("PROTOCOL"), arguments.all("--set"), *station, derived)
+                     : load_pilot_protocol(arguments, derived);
   record_ = protocol().record();
   const std::vector<SubjectProgress> subjects = locate();
   if (source == DataSource::pilot && !arguments.has("--pilot") &&
@@ -95,14 +104,7 @@ Enrolment::Enrolment(const Arguments& arguments, const Station& station, DataSou
   if (id_.number > 1 && !complete() && session(id_.number - 1) == nullptr)
     say(fmt::format("Warning: this file does not have session {} of subject {}.", id_.number - 1,
                     quote(id_.subject)));
-  for (const SubjectProgress& other : subjects) {
-    if (progress_ || other.subject == id_.subject || !resembles(other.subject, id_.subject))
-      continue;
-    say(
-        fmt::format("Warning: the new subject {} resembles {}, who is in this study already. They "
-                    "are kept apart.",
-                    quote(id_.subject), quote(other.subject)));
-  }
+  if (!progress_) warn_of_similar_ids(id_.subject, subjects);
 }
 
 void Enrolment::open() {
@@ -169,20 +171,23 @@ void Enrolment::identify(const std::vector<SubjectProgress>& subjects) {
   id_.position = position.value_or(first_free_position(subjects, id_.source));
 }
 
-void Enrolment::choose_session() {
-  id_.number = chosen_session_.value_or(progress_ ? progress_->next_session() : 1);
-  const SessionProgress* begun = session(id_.number);
-  for (int number = protocol().looks_back() ? 1 : id_.number; number <= id_.number && !complete();
-       ++number) {
+void Enrolment::refuse_conflicts() const {
+  for (int number = protocol().looks_back() ? 1 : id_.number; number <= id_.number; ++number) {
     const SessionProgress* needed = session(number);
     if (needed == nullptr || !needed->in_conflict() || needed->excluded()) continue;
     throw BadInput(
         Place(path_),
         fmt::format("the {} was run twice, and the next trial depends on it",
-                    session_name(*needed)),
+                    needed->name()),
         "See its runs with 'dipper status', and drop one side with 'dipper exclude --run'");
   }
+}
+
+void Enrolment::choose_session() {
+  id_.number = chosen_session_.value_or(progress_ ? progress_->next_session() : 1);
+  if (!complete()) refuse_conflicts();
   if (!chosen_session_) return;
+  const SessionProgress* begun = session(id_.number);
   if (complete() || (begun != nullptr && begun->over())) {
     throw BadInput(Place("--session"),
                    complete() ? "the protocol has only " + count_of(protocol().sessions, "session")
@@ -247,11 +252,11 @@ SessionState Enrolment::state() const {
   SessionState state{.id = id_, .done = records_of(id_.number)};
   const SessionProgress* begun = session(id_.number);
   if (begun != nullptr) state.showings = begun->unanswered_showings();
+  const auto standing = begun != nullptr ? begun->standing_runs() : std::vector<StoredRun>{};
   for (int number = 1; protocol().looks_back() && number < id_.number; ++number) {
     // An excluded session steers no procedure, unless it had done so before it was excluded.
     const auto exclusion = session(number) != nullptr ? session(number)->exclusion() : std::nullopt;
-    const bool ignored =
-        exclusion && (begun == nullptr || exclusion->time <= begun->runs.front().started);
+    const bool ignored = exclusion && (standing.empty() || exclusion->time <= standing.front().started);
     state.earlier.push_back(ignored ? std::vector<TrialRecord>{} : records_of(number));
   }
   return state;

@@ -18,7 +18,8 @@ std::vector<Option> enrolment_options();
 class Enrolment {
  public:
   /// Checks the protocol, the subject and any study file that exists, and changes nothing on disk.
-  Enrolment(const Arguments& arguments, const Station& station, DataSource source);
+  /// Without a `station`, it fits itself to the screen that it finds.
+  Enrolment(const Arguments& arguments, const std::optional<Station>& station, DataSource source);
 
   [[nodiscard]] const CheckedProtocol& checked() const { return checked_; }
   [[nodiscard]] const Protocol& protocol() const { return *checked_.protocol; }
@@ -49,6 +50,7 @@ class Enrolment {
   std::vector<SubjectProgress> locate();
   void identify(const std::vector<SubjectProgress>& subjects);
   void choose_session();
+  void refuse_conflicts() const;
   void check_design(const std::vector<SubjectProgress>& subjects);
   void restart_block();
   [[nodiscard]] const StoredRun* tip_of(int number) const;

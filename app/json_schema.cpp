@@ -4,16 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "app/catalogue.hpp"
 #include "core/text.hpp"
 #include "protocols/protocol.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
 
-using Schema = nlohmann::ordered_json;
+using Schema = Json;
 /// The schemas of the fields that hold more than one value, by their names.
 using Structures = std::map<std::string, Schema, std::less<>>;
 
@@ -166,11 +166,11 @@ std::string protocol_schema() {
     }
     definitions["window_in_time"] = family_schema(family, in_kinds);
   }
-  return schema.dump(1) + "\n";
+  return printed(schema, 1);
 }
 
 std::string station_schema() {
-  return file_schema(describe_station(), {}).dump(1) + "\n";
+  return printed(file_schema(describe_station(), {}), 1);
 }
 
 }  // namespace dipper

@@ -97,8 +97,7 @@ std::optional<std::vector<Reading>> readings_from_file(const Arguments& argument
 
 std::vector<Luminance> measure_patches(Station station, const std::vector<Luminance>& patches,
                                        const Arguments& arguments) {
-  PhotometerSettings settings;
-  arguments.read([&](Fields& fields) { settings = read_photometer_settings(fields); });
+  const PhotometerSettings settings = arguments.read(read_photometer_settings);
   // Timing does not matter here, but the depth and the gamma ramp do.
   station.sync = Sync::timer;
   const Luminance surround = mid_grey(station);

@@ -25,9 +25,10 @@ struct ObserverParameter {
 };
 
 /// The observers' fields that an estimate is meant to recover.
-constexpr std::array<ObserverParameter, 6> recoverable_parameters{{
+constexpr std::array<ObserverParameter, 7> recoverable_parameters{{
     {"template", "efficiency", "template_efficiency"},
     {"template", "internal_noise", "noise_ratio"},
+    {"template", "equivalent_noise", "equivalent_noise"},
     {"psychometric", "threshold", "threshold"},
     {"psychometric", "lapse", "lapse"},
     {"early_late", "beta_early", "beta_early"},
@@ -52,7 +53,7 @@ std::vector<PlanSample> concatenated(std::vector<std::vector<PlanSample>> parts)
 Planner::Planner(PlanRequest request)
     : request_(std::move(request)),
       base_(load_protocol(request_.protocol, request_.settings, request_.station)) {
-  try_observer(request_.observer, *base_.protocol, subject("1", 1));
+  learns_ = tried_observer(request_.observer, *base_.protocol, subject("1", 1))->learns();
   choose_lengths();
   for (const int length : request_.lengths) designs_.push_back(at_length(length));
   choose_targets();
@@ -142,7 +143,7 @@ void Planner::choose_targets() {
   }
   targets_ = targets_among(results, request_.estimates);
   if (targets_.empty()) targets_ = targets_among(results, {possible.front()});
-  trial_samples_ = samples_from(results, targets_, longest);
+  first_samples_ = samples_from(results, targets_, longest);
   for (std::size_t i = 0; i < by_analysis.size(); ++i) {
     if (!samples_from(by_analysis[i], targets_, {}).empty()) needed_.push_back(i);
   }
@@ -203,7 +204,7 @@ void Planner::lengthen_to_reach(const std::vector<PlanGoal>& goals) try {
   constexpr double most_trials = 12'000;
   constexpr double most_times = 16;
   constexpr double margin = 1.6;  // widths fall more slowly than the root of length
-  const double most = std::min(most_times, most_trials / trial_samples_.front().trials);
+  const double most = std::min(most_times, most_trials / first_samples_.front().trials);
   if (most < 2) return;
   const int longest = request_.lengths.back();
   const std::vector<PlanSample> samples = extra_runs(designs_.back(), longest, "Choosing lengths");
@@ -245,7 +246,7 @@ std::map<std::string, double> Planner::observers_own(int target) const {
   if (field == nullptr || (moved && targets_[target].name == "threshold")) return {};
   const std::vector<Node> values = field->as_list();
   std::map<std::string, double> by_group;
-  for (const PlanSample& sample : trial_samples_) {
+  for (const PlanSample& sample : first_samples_) {
     if (sample.target != target) continue;
     const auto condition = group_conditions_.find(sample.row);
     if (values.empty() || (values.size() > 1 && condition == group_conditions_.end())) return {};
@@ -257,7 +258,6 @@ std::map<std::string, double> Planner::observers_own(int target) const {
 }
 
 std::vector<PlanTruth> Planner::truths(const std::map<std::string, double>& given) const {
-  const bool learns = observer_for(request_.observer, *base_.protocol, subject("1", 1))->learns();
   std::optional<std::vector<PlanSample>> long_samples;
   std::vector<PlanTruth> all;
   for (int target = 0; target < std::ssize(targets_); ++target) {
@@ -265,10 +265,10 @@ std::vector<PlanTruth> Planner::truths(const std::map<std::string, double>& give
         PlanTruth{"The truth is the observer's own parameter.", observers_own(target)});
     if (const auto value = given.find(targets_[target].name); value != given.end()) {
       truth = {"The truth is the value that was given."};
-      for (const PlanSample& sample : trial_samples_) truth.values[sample.group] = value->second;
+      for (const PlanSample& sample : first_samples_) truth.values[sample.group] = value->second;
     }
     if (!truth.values.empty()) continue;
-    if (learns) {
+    if (learns_) {
       truth.origin = "This observer learns, so it has no one true value for bias and coverage.";
       continue;
     }

@@ -61,10 +61,11 @@ class Planner {
 
   PlanRequest request_;
   CheckedProtocol base_;
+  bool learns_ = false;
   std::vector<CheckedProtocol> designs_;  // one for each length
   std::vector<PlanTarget> targets_;
   std::vector<std::size_t> needed_;              // the analyses that give them
-  std::vector<PlanSample> trial_samples_;        // of the runs that found them
+  std::vector<PlanSample> first_samples_;        // of the runs that found them
   std::map<std::string, int> group_conditions_;  // from 0, by the label of each condition's group
 };
 

@@ -4,16 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "analysis/report/text_view.hpp"
 #include "core/text.hpp"
 #include "protocols/sequencer.hpp"
 #include "protocols/substitution.hpp"
 #include "protocols/twin_stimuli.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
+
+constexpr double megabyte = 1 << 20;
 
 struct Workload {
   int least = 0;  ///< trials in a session, after practice
@@ -86,7 +88,7 @@ std::vector<std::string> remarks_on(const CheckedProtocol& checked) {
   }
   if (workload_of(checked).longest_session.value > long_session)
     remarks.emplace_back("A session takes over two hours; `sessions: {split: 4}` cuts it in four.");
-  if (has_twin_stimuli(*checked.protocol)) {
+  if (has_twin_stimuli(protocol)) {
     remarks.emplace_back(
         "Two of the task's alternatives look the same at the easiest level, so a subject can only "
         "guess between them.");
@@ -138,17 +140,16 @@ std::string summary_text(const CheckedProtocol& checked) {
                                             : fmt::format("{:.2g}%", 100 * survey.clipping),
                      100 * most_clipping));
   }
-  if (const double megabytes = survey.picture_bytes / 1048576; megabytes >= 8) {
+  if (const double megabytes = survey.picture_bytes / megabyte; megabytes >= 8) {
     line("Memory",
          fmt::format("{:.0f} MB for the pictures of one trial, and the limit is {:.0f} MB",
-                     megabytes, picture_budget_bytes / 1048576));
+                     megabytes, picture_budget_bytes / megabyte));
   }
   for (const std::string& remark : remarks_on(checked)) line("Note", remark);
   return text;
 }
 
 std::string summary_json(const CheckedProtocol& checked) {
-  using Json = nlohmann::ordered_json;
   const Protocol& protocol = *checked.protocol;
   const Survey& survey = checked.survey;
   const Workload work = workload_of(checked);
@@ -174,7 +175,7 @@ std::string summary_json(const CheckedProtocol& checked) {
                      {"clipping", survey.clipping},
                      {"picture_bytes", survey.picture_bytes},
                      {"notes", remarks_on(checked)}};
-  return summary.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return printed(summary);
 }
 
 }  // namespace dipper

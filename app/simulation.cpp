@@ -7,6 +7,7 @@
 #include "core/yaml.hpp"
 #include "runner/model_input.hpp"
 #include "runner/virtual/virtual_rig.hpp"
+#include "app/paths.hpp"
 
 namespace dipper {
 namespace {
@@ -28,7 +29,7 @@ Option observer_option(bool needed) {
 }
 
 Node read_observer_spec(const std::string& spec) {
-  const std::string extension = std::filesystem::path(spec).extension();
+  const std::string extension = extension_of(spec);
   std::error_code unusable;
   if (extension == ".yaml" || extension == ".yml" ||
       std::filesystem::is_regular_file(spec, unusable))
@@ -45,11 +46,12 @@ std::shared_ptr<Observer> observer_for(const Node& spec, const Protocol& protoco
   return observer.value_or(nullptr);
 }
 
-void try_observer(const Node& spec, const Protocol& protocol, SessionId subject) {
+std::shared_ptr<Observer> tried_observer(const Node& spec, const Protocol& protocol, SessionId subject) {
   subject.number = 1;
   SceneBuilder builder(protocol);
   if (const auto plan = Sequencer(protocol, subject).next())
     observer_for(spec, protocol, subject)->respond(Trial(builder, subject, *plan));
+  return observer_for(spec, protocol, subject);
 }
 
 void simulate_session(SceneBuilder& builder, const SessionState& state, Observer& observer,

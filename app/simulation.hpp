@@ -20,9 +20,9 @@ Node read_observer_spec(const std::string& spec);
 std::shared_ptr<Observer> observer_for(const Node& spec, const Protocol& protocol,
                                        const SessionId& subject);
 
-/// Lets a spare model answer one trial, so that one that cannot do the task is refused before a
-/// study file is made.
-void try_observer(const Node& spec, const Protocol& protocol, SessionId subject);
+/// The same, once a spare copy has answered one trial, so that a model that cannot do the task is
+/// refused before a study file is made.
+std::shared_ptr<Observer> tried_observer(const Node& spec, const Protocol& protocol, SessionId subject);
 
 /// Runs what is left of a session on the virtual rig.
 void simulate_session(SceneBuilder& builder, const SessionState& state, Observer& observer,

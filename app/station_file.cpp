@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "runner/real_rig.hpp"
+#include "core/files.hpp"
 
 namespace dipper {
 
@@ -14,6 +15,10 @@ Option station_file_option() {
 
 std::string station_path(const Arguments& arguments) {
   return arguments.text("--station", "station.yaml");
+}
+
+Station load_station(const std::string& path) {
+  return read_station(read_file(path), Place(path));
 }
 
 std::string with_luminance(const std::string& text, const std::string& luminance) {

@@ -12,6 +12,8 @@ Option station_file_option();
 /// What that names, or else station.yaml.
 std::string station_path(const Arguments& arguments);
 
+Station load_station(const std::string& path);
+
 /// A station file's text with another `luminance`. All else stays as it was written.
 std::string with_luminance(const std::string& text, const std::string& luminance);
 

@@ -4,17 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "analysis/report/text_view.hpp"
-#include "app/cohorts.hpp"
+#include "app/stored_protocols.hpp"
 #include "app/conflicts.hpp"
 #include "core/text.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct Tally {
   long answered = 0;
@@ -64,16 +62,12 @@ long finished_sessions(const SubjectProgress& subject) {
   return std::ranges::count(subject.sessions, "finished", state_word);
 }
 
-std::string minute_of(const StoredRun& run) {
-  return run.started.substr(0, 10) + " " + run.started.substr(11, 5);
-}
-
 std::string next_label(const SubjectProgress& subject, int planned) {
   const int next = subject.next_session();
   if (next > planned) return "none";
   const SessionProgress* begun = subject.session(next);
-  return begun != nullptr && begun->trials() > 0
-             ? fmt::format("{}, from trial {}", next, begun->trials() + 1)
+  return begun != nullptr && begun->last_trial() > 0
+             ? fmt::format("{}, from trial {}", next, begun->last_trial() + 1)
              : std::to_string(next);
 }
 
@@ -85,25 +79,23 @@ int planned_sessions(StoredProtocols& protocols, const std::vector<SubjectProgre
       ->sessions;
 }
 
-TextTable table_of_subjects(const StudyFile& study, const std::vector<SubjectProgress>& subjects) {
-  StoredProtocols protocols(study);
+TextTable table_of_subjects(StoredProtocols& protocols, const std::vector<SubjectProgress>& all, const std::vector<SubjectProgress>& subjects) {
   TextTable table{{"subject", "data", "position", "sessions", "trials", "correct", "late",
                    "mistimed", "last run (UTC)", "next session"}};
   for (const SubjectProgress& subject : subjects) {
     const Tally tally = tally_of(subject);
-    const int planned = planned_sessions(protocols, subjects, subject);
+    const int planned = planned_sessions(protocols, all, subject);
     table.push_back({subject.subject, std::string(to_text(subject.source)),
                      std::to_string(subject.enrolled().position),
                      fmt::format("{} of {}", finished_sessions(subject), planned),
                      std::to_string(tally.answered), tally.percent_correct(),
                      std::to_string(tally.late), std::to_string(tally.mistimed),
-                     minute_of(subject.last_run()), next_label(subject, planned)});
+                     subject.last_run().start_minute(), next_label(subject, planned)});
   }
   return table;
 }
 
-TextTable table_of_runs(const StudyFile& study, const std::vector<SubjectProgress>& subjects) {
-  StoredProtocols protocols(study);
+TextTable table_of_runs(StoredProtocols& protocols, const std::vector<SubjectProgress>& subjects) {
   TextTable table{{"subject", "data", "session", "state", "run", "station", "started (UTC)",
                    "trials", "correct", "late", "mistimed", "design"}};
   for (const SubjectProgress& subject : subjects) {
@@ -114,20 +106,13 @@ TextTable table_of_runs(const StudyFile& study, const std::vector<SubjectProgres
         table.push_back({subject.subject, std::string(to_text(subject.source)),
                          std::to_string(session.number),
                          run.dropped ? "dropped" : state_word(session), run_name(run.id),
-                         protocols.of(run)->station.name, minute_of(run), trial_range(run),
+                         protocols.of(run)->station.name, run.start_minute(), run.trial_range(),
                          tally.percent_correct(), std::to_string(run.late),
                          std::to_string(run.mistimed), run.design});
       }
     }
   }
   return table;
-}
-
-std::vector<std::string> notes_on(const SessionProgress& session) {
-  std::vector<std::string> notes;
-  for (const StoredRun& run : session.runs)
-    std::ranges::copy(run.notes(), std::back_inserter(notes));
-  return notes;
 }
 
 void add_tally(Json& object, const Tally& tally) {
@@ -140,7 +125,7 @@ void add_tally(Json& object, const Tally& tally) {
 Json session_json(const SessionProgress& session) {
   Json object{{"session", session.number}, {"state", state_word(session)}};
   add_tally(object, tally_of(session));
-  object["notes"] = notes_on(session);
+  object["notes"] = session.notes();
   object["remarks"] = session.remarks();
   for (const StoredRun& run : session.runs) {
     object["runs"].push_back({{"run", run_name(run.id)},
@@ -155,12 +140,13 @@ Json session_json(const SessionProgress& session) {
 
 }  // namespace
 
-std::string status_text(const StudyFile& study, const std::vector<SubjectProgress>& subjects,
+std::string status_text(const StudyFile& study, const std::vector<SubjectProgress>& all, const std::vector<SubjectProgress>& subjects,
                         bool by_run) {
   if (subjects.empty()) return "This study has no trials yet.\n";
+  StoredProtocols protocols(study);
   std::string text =
-      one_line(join(study.names(), ", ")) + "\n" + to_text(table_of_subjects(study, subjects));
-  if (by_run) text += "\n" + to_text(table_of_runs(study, subjects));
+      one_line(join(study.names(), ", ")) + "\n" + to_text(table_of_subjects(protocols, all, subjects));
+  if (by_run) text += "\n" + to_text(table_of_runs(protocols, subjects));
   std::vector<std::string> lines = conflicts_in(study, subjects);
   for (const SubjectProgress& subject : subjects) {
     std::vector<std::string> skipped;
@@ -175,23 +161,23 @@ std::string status_text(const StudyFile& study, const std::vector<SubjectProgres
                       quote(subject.subject), shortened(join(skipped, ", "), 60)));
     }
     for (const SessionProgress& session : subject.sessions) {
-      const std::string name = session_name(session);
+      const std::string name = session.name();
       for (const std::string& remark : session.remarks())
         lines.push_back(one_line(fmt::format("The {}: {}", name, remark)));
-      for (const std::string& note : notes_on(session))
+      for (const std::string& note : session.notes())
         lines.push_back(one_line(fmt::format("Note on the {}: {}", name, note)));
     }
   }
   return lines.empty() ? text : text + "\n" + join(lines, "\n") + "\n";
 }
 
-std::string status_json(const StudyFile& study, const std::vector<SubjectProgress>& subjects) {
+std::string status_json(const StudyFile& study, const std::vector<SubjectProgress>& all, const std::vector<SubjectProgress>& subjects) {
   StoredProtocols protocols(study);
-  Json all{{"study", join(study.names(), ", ")},
+  Json json{{"study", join(study.names(), ", ")},
            {"subjects", Json::array()},
            {"conflicts", conflicts_in(study, subjects)}};
   for (const SubjectProgress& subject : subjects) {
-    const int planned = planned_sessions(protocols, subjects, subject);
+    const int planned = planned_sessions(protocols, all, subject);
     Json object{
         {"subject", subject.subject},
         {"data", to_text(subject.source)},
@@ -203,9 +189,9 @@ std::string status_json(const StudyFile& study, const std::vector<SubjectProgres
     add_tally(object, tally_of(subject));
     for (const SessionProgress& session : subject.sessions)
       object["sessions"].push_back(session_json(session));
-    all["subjects"].push_back(std::move(object));
+    json["subjects"].push_back(std::move(object));
   }
-  return all.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return printed(json);
 }
 
 std::string session_summary(const SessionProgress& session) {
@@ -213,7 +199,7 @@ std::string session_summary(const SessionProgress& session) {
   const std::string answers = tally.answered > 0
                                   ? fmt::format("{}, {} correct", count_of(tally.answered, "trial"),
                                                 tally.percent_correct())
-                                  : count_of(session.trials(), "trial") + " without an answer";
+                                  : count_of(session.last_trial(), "trial") + " without an answer";
   return fmt::format("{}, {} with late frames, {} mistimed", answers, tally.late, tally.mistimed);
 }
 

@@ -38,7 +38,6 @@ class StudyRecorder final : public Recorder {
   RunRecord run_;
   Saving saving_;
   std::string design_change_;
-
   std::optional<RunWriter> writer_;
   int saved_ = 0;
   std::vector<TrialRecord> batch_;

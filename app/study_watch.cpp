@@ -6,7 +6,8 @@
 #include <chrono>
 
 #include "analysis/report/html.hpp"
-#include "db/pace.hpp"
+#include "app/analyse_cohorts.hpp"
+#include "app/cohorts.hpp"
 
 namespace dipper {
 namespace {
@@ -18,10 +19,19 @@ LiveSession::State live_state(const SessionProgress& session) {
   return session.runs.back().has(EventKind::stopped) ? State::stopped : State::running;
 }
 
+/// Changes with each trial, note or exclusion, but not as a trial begins, which changes no fit.
+std::string state_of(const SubjectProgress& subject) {
+  std::string state;
+  for (const SessionProgress& session : subject.sessions) {
+    for (const StoredRun& run : session.runs) state += fmt::format("{} {} {}\n", run.id, run.records, run.events.size());
+  }
+  return state;
+}
+
 }  // namespace
 
-StudyWatch::StudyWatch(std::string path, Selection selection)
-    : path_(std::move(path)), selection_(std::move(selection)) {
+StudyWatch::StudyWatch(std::string path, std::string subject)
+    : path_(std::move(path)), followed_(std::move(subject)) {
   open_if_replaced();
 }
 
@@ -30,7 +40,7 @@ void StudyWatch::open_if_replaced() {
   if (stat(path_.c_str(), &facts) == 0 && study_ && facts.st_ino == inode_) return;
   study_ = std::make_unique<StudyFile>(path_);
   protocols_ = std::make_unique<StoredProtocols>(*study_);
-  study_->database().execute("PRAGMA query_only = ON");
+  study_->forbid_writing();
   study_->database().wait_for_locks(800);  // after which the page says that it is behind
   inode_ = facts.st_ino;
   forget();
@@ -38,16 +48,17 @@ void StudyWatch::open_if_replaced() {
 
 bool StudyWatch::refresh() {
   open_if_replaced();
-  const std::int64_t version = study_->database().integer("PRAGMA data_version");
+  const std::int64_t version = study_->version();
   if (version == version_) return false;
+  subject_ = nullptr;
   session_ = nullptr;
-  events_ = 0;
   subjects_ = study_progress(*study_);
   for (const SubjectProgress& subject : subjects_) {
-    if (!selection_.holds(subject)) continue;
+    if (!followed_.empty() && subject.subject != followed_) continue;
     for (const SessionProgress& session : subject.sessions) {
-      for (const StoredRun& one : session.runs) events_ += one.events.size();
-      if (session_ == nullptr || session.runs.back().started >= run()->started) session_ = &session;
+      if (session_ != nullptr && session.runs.back().started < run()->started) continue;
+      subject_ = &subject;
+      session_ = &session;
     }
   }
   version_ = version;
@@ -62,11 +73,12 @@ void ProgressWatch::read_session() {
   LiveSession session{.state = live_state(progress),
                       .sitting = std::make_shared<const Sitting>(
                           Sitting{run.record.session, watch_.protocols().of(run)}),
-                      .done = progress.trials(),
                       .planned = run.record.planned,
-                      .save_times = recent_save_times(watch_.study(), run, paced_trials)};
-  for (TrialRecord& record : session_records(watch_.study(), progress))
+                      .save_times = watch_.study().save_times(run, paced_trials)};
+  for (TrialRecord& record : session_records(watch_.study(), progress)) {
+    if (record.plan.role != TrialRole::practice && record.fate != Fate::redone) ++session.done;
     session.trials.push_back({session.sitting, std::move(record)});
+  }
   if (session.save_times.empty()) throw std::runtime_error("the run's trials are missing");
   tracks_ = live_tracks_html(session);
   session_ = std::move(session);
@@ -86,20 +98,13 @@ std::string ProgressWatch::html() {
 }
 
 void FitWatch::refit() {
-  const StoredRun* run = watch_.run();
-  // The file is also written as each trial begins, which changes no fit.
-  const std::string state =
-      run != nullptr ? fmt::format("{} {} {}", run->id, run->records, watch_.events()) : "";
+  const SubjectProgress* subject = watch_.subject();
+  const std::string state = subject != nullptr ? state_of(*subject) : "";
   if (state == fitted_) return;
   std::vector<Cohort> cohorts;
-  if (run != nullptr) {
-    const SessionId& id = run->record.session;
-    cohorts = load_cohorts(watch_.study(), {{id.subject}, id.source});
-    std::erase_if(cohorts, [&](const Cohort& cohort) {
-      return cohort.subjects.front().design != run->design;
-    });
-  }
-  analyse(cohorts, {}, {}, ShowProgress::no);
+  if (subject != nullptr) cohorts = load_cohorts(watch_.study(), {subject, 1}, StudyFile::Detail::outcomes);
+  std::erase_if(cohorts, [&](const Cohort& cohort) { return cohort.subjects.front().design != watch_.run()->design; });
+  analyse(cohorts, {}, ShowProgress::no);
   html_ = cohorts.empty() ? "" : live_fit_html(cohorts.front());
   fitted_ = state;
 }

@@ -9,15 +9,16 @@
 #include <string>
 
 #include "analysis/report/live_view.hpp"
-#include "app/cohorts.hpp"
+#include "app/stored_protocols.hpp"
+#include "db/progress.hpp"
 
 namespace dipper {
 
 /// The run that started last, in a study that is only read.
 class StudyWatch {
  public:
-  /// Throws BadInput unless the file is a study.
-  StudyWatch(std::string path, Selection selection);
+  /// `subject` is empty for whoever began last. Throws BadInput unless the file is a study.
+  StudyWatch(std::string path, std::string subject);
 
   /// Reads the runs again if the file has been written or replaced, and says whether it was.
   bool refresh();
@@ -26,32 +27,31 @@ class StudyWatch {
 
   [[nodiscard]] const StudyFile& study() const { return *study_; }
   StoredProtocols& protocols() { return *protocols_; }
-  /// Both are null while no selected subject has begun.
+  /// All three are null until the subject has begun.
+  [[nodiscard]] const SubjectProgress* subject() const { return subject_; }
   [[nodiscard]] const SessionProgress* session() const { return session_; }
   [[nodiscard]] const StoredRun* run() const {
     return session_ != nullptr ? &session_->runs.back() : nullptr;
   }
-  /// Notes, exclusions and so on, of the selected subjects.
-  [[nodiscard]] std::size_t events() const { return events_; }
 
  private:
   void open_if_replaced();
 
   std::string path_;
-  Selection selection_;
+  std::string followed_;
   std::unique_ptr<StudyFile> study_;
   std::unique_ptr<StoredProtocols> protocols_;
   std::uint64_t inode_ = 0;
   std::optional<std::int64_t> version_;
   std::vector<SubjectProgress> subjects_;
+  const SubjectProgress* subject_ = nullptr;
   const SessionProgress* session_ = nullptr;
-  std::size_t events_ = 0;
 };
 
 /// Each gives one part of the live page, which shows any failure to read. Neither throws.
 class ProgressWatch {
  public:
-  ProgressWatch(const std::string& path, const Selection& selection) : watch_(path, selection) {}
+  ProgressWatch(const std::string& path, const std::string& subject) : watch_(path, subject) {}
   std::string html();
 
  private:
@@ -64,14 +64,14 @@ class ProgressWatch {
 
 class FitWatch {
  public:
-  FitWatch(const std::string& path, const Selection& selection) : watch_(path, selection) {}
+  FitWatch(const std::string& path, const std::string& subject) : watch_(path, subject) {}
   std::string html();
 
  private:
   void refit();
 
   StudyWatch watch_;
-  std::string fitted_;  // the state of the run when it was last fitted
+  std::string fitted_;  // the state of the subject's data when they were last fitted
   std::string html_;
 };
 

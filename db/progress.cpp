@@ -4,8 +4,14 @@
 
 #include <algorithm>
 #include <iterator>
+#include "core/text.hpp"
 
 namespace dipper {
+
+std::string SessionProgress::name() const {
+  const SessionId& id = runs.front().record.session;
+  return fmt::format("{} session {} of subject {}", to_text(id.source), number, quote(id.subject));
+}
 
 SessionProgress::State SessionProgress::state() const {
   const auto any = [&](EventKind kind) {
@@ -37,6 +43,16 @@ std::vector<std::string> SessionProgress::remarks() const {
   return remarks;
 }
 
+std::vector<std::string> SessionProgress::notes() const {
+  std::vector<std::string> notes;
+  for (const StoredRun& run : runs) {
+    for (const StoredEvent& event : run.events) {
+      if (event.kind == EventKind::note) notes.push_back(event.text);
+    }
+  }
+  return notes;
+}
+
 std::optional<StoredEvent> SessionProgress::exclusion() const {
   std::optional<StoredEvent> last;
   for (const StoredRun& run : runs) {
@@ -62,7 +78,7 @@ const StoredRun* SessionProgress::tip() const {
   return tip;
 }
 
-int SessionProgress::trials() const {
+int SessionProgress::last_trial() const {
   int last = 0;
   for (const StoredRun& run : runs) last = std::max(last, run.dropped ? 0 : run.last_trial);
   return last;

@@ -14,6 +14,8 @@ struct SessionProgress {
   int number = 0;
   std::vector<StoredRun> runs;  ///< in order; never empty
 
+  /// "human session 2 of subject '007'".
+  [[nodiscard]] std::string name() const;
   [[nodiscard]] State state() const;
   /// Whether no more trials can be added to it.
   [[nodiscard]] bool over() const { return state() != State::unfinished || excluded(); }
@@ -27,10 +29,12 @@ struct SessionProgress {
   /// The run that the next trial follows: the last that stands and has trials, or else the last
   /// that stands. Null if none does.
   [[nodiscard]] const StoredRun* tip() const;
+  /// The experimenter's, whichever run has them.
+  [[nodiscard]] std::vector<std::string> notes() const;
   /// When it was last excluded; empty unless it is.
   [[nodiscard]] std::optional<StoredEvent> exclusion() const;
-  /// Trials done after practice.
-  [[nodiscard]] int trials() const;
+  /// The number of the last trial after practice; 0 if there is none.
+  [[nodiscard]] int last_trial() const;
   /// How often the next trial has been begun and not answered.
   [[nodiscard]] int unanswered_showings() const;
 };

@@ -14,11 +14,19 @@
 namespace dipper {
 namespace {
 
+/// In the order of EventKind. The views in schema.sql name some of them too.
 constexpr std::array<std::string_view, 10> event_words{
     "finished", "stopped",  "abandoned", "block restarted", "design changed",
     "note",     "excluded", "included",  "run dropped",     "run restored"};
 
+constexpr int patience_ms = 30'000;
 constexpr std::size_t most_shared_variables = 20'000;
+
+constexpr std::string_view select_runs = R"(
+    SELECT id, subject, data, session, seed, position, station, observer, version, clock, planned,
+      resumes, protocol, design, started, records, unanswered_showings, first_trial, last_trial,
+      answered, correct, late, mistimed, dropped, session_excluded, session_in_conflict, redone_from
+    FROM run_states ORDER BY data, subject, session, part, started, id)";
 
 StoredRun run_at(const Statement& row) {
   return {.id = row.integer(0),
@@ -29,23 +37,28 @@ StoredRun run_at(const Statement& row) {
                      .version = row.text(8),
                      .clock = row.text(9),
                      .planned = row.number(10),
-                     .resumes = row.is_null(26) ? std::nullopt : std::optional(row.integer(26))},
-          .protocol = row.text(11),
-          .design = row.text(12),
-          .started = row.text(13),
-          .records = row.number(14),
-          .unanswered_showings = row.number(15),
-          .first_trial = row.number(16),
-          .last_trial = row.number(17),
-          .answered = row.number(18),
-          .correct = row.number(19),
-          .late = row.number(20),
-          .mistimed = row.number(21),
-          .dropped = row.number(22) != 0,
+                     .resumes = row.is_null(11) ? std::nullopt : std::optional(row.integer(11))},
+          .protocol = row.text(12),
+          .design = row.text(13),
+          .started = row.text(14),
+          .records = row.number(15),
+          .unanswered_showings = row.number(16),
+          .first_trial = row.number(17),
+          .last_trial = row.number(18),
+          .answered = row.number(19),
+          .correct = row.number(20),
+          .late = row.number(21),
+          .mistimed = row.number(22),
+          .dropped = row.number(23) != 0,
           .session_excluded = row.number(24) != 0,
           .session_in_conflict = row.number(25) != 0,
-          .redone_from = row.is_null(23) ? std::nullopt : std::optional(row.number(23))};
+          .redone_from = row.is_null(26) ? std::nullopt : std::optional(row.number(26))};
 }
+
+constexpr std::string_view select_trials = R"(
+    SELECT trial, block, role, condition, draws_of, alternative, expected, response, correct, rt,
+      late_frames, mistimed, fate, showing, early_presses, clipped, coefficients, variables, steps
+    FROM trial_records WHERE run = ? AND sequence > ? AND sequence <= ? ORDER BY sequence)";
 
 TrialRecord trial_at(const Statement& row, Variables variables) {
   TrialRecord record{.plan = {row.number(0), row.number(1), trial_role_named(row.view(2)),
@@ -79,16 +92,16 @@ bool StoredRun::has(EventKind kind) const {
   return std::ranges::find(events, kind, &StoredEvent::kind) != events.end();
 }
 
-std::vector<std::string> StoredRun::notes() const {
-  std::vector<std::string> notes;
-  for (const StoredEvent& event : events) {
-    if (event.kind == EventKind::note) notes.push_back(event.text);
-  }
-  return notes;
+std::string StoredRun::trial_range() const {
+  return first_trial > 0 ? fmt::format("{} to {}", first_trial, last_trial) : "none";
+}
+
+std::string StoredRun::start_minute() const {
+  return started.substr(0, 10) + " " + started.substr(11, 5);
 }
 
 StudyFile::StudyFile(const std::string& path, Mode mode) : database_(path, mode == Mode::create) {
-  database_.wait_for_locks(30'000);
+  database_.wait_for_locks(patience_ms);
   open_format(database_, mode == Mode::create);
   // EXTRA also syncs the folder once the journal is gone, without which a power cut can undo a
   // commit.
@@ -98,12 +111,7 @@ StudyFile::StudyFile(const std::string& path, Mode mode) : database_(path, mode 
 std::vector<StoredRun> StudyFile::runs() const {
   std::vector<StoredRun> runs;
   std::unordered_map<RunId, std::size_t> positions;
-  Statement row = database_.prepare(
-      R"(
-      SELECT id, subject, data, session, seed, position, station, observer, version, clock, planned,
-        protocol, design, started, records, unanswered_showings, first_trial, last_trial, answered,
-        correct, late, mistimed, dropped, redone_from, session_excluded, session_in_conflict, resumes
-      FROM run_states ORDER BY data, subject, session, part, started, id)");
+  Statement row = database_.prepare(select_runs);
   while (row.next()) {
     positions[row.integer(0)] = runs.size();
     runs.push_back(run_at(row));
@@ -139,10 +147,7 @@ std::vector<TrialRecord> StudyFile::trials(const StoredRun& run, Detail detail) 
 
 std::vector<TrialRecord> StudyFile::trials_after(int done, const StoredRun& run,
                                                  Detail detail) const {
-  Statement row = database_.prepare(R"(
-      SELECT trial, block, role, condition, draws_of, alternative, expected, response, correct, rt,
-        late_frames, mistimed, fate, showing, early_presses, clipped, coefficients, variables, steps
-      FROM trial_records WHERE run = ? AND sequence > ? AND sequence <= ? ORDER BY sequence)");
+  Statement row = database_.prepare(select_trials);
   const int last = std::min(done + rows_a_lock, run.records);
   std::vector<TrialRecord> records;
   records.reserve(std::max(0, last - done));
@@ -160,16 +165,27 @@ std::vector<TrialRecord> StudyFile::trials_after(int done, const StoredRun& run,
   return records;
 }
 
+std::vector<double> StudyFile::save_times(const StoredRun& run, int count) const {
+  Statement row = database_.prepare(R"(
+      SELECT (julianday(time) - julianday('1970-01-01')) * 86400 FROM (
+        SELECT 0 AS sequence, started AS time FROM runs WHERE id = ?1 AND ?2 < 0
+        UNION ALL
+        SELECT sequence, saved FROM trial_records WHERE run = ?1 AND sequence > ?2 AND sequence <= ?3)
+      ORDER BY sequence)");
+  std::vector<double> times;
+  for (row.with(run.id, run.records - count, run.records); row.next();)
+    times.push_back(row.real(0));
+  return times;
+}
+
 int StudyFile::most_coefficients(const StoredRun& run) const {
   Statement row = database_.prepare(
       "SELECT max(length(coefficients)) FROM trial_records WHERE run = ? AND sequence > ? AND "
       "sequence <= ?");
-  int bytes = 0;
-  for (int done = 0; done < run.records; done += rows_a_lock) {
-    for (row.with(run.id, done, done + rows_a_lock); row.next();)
-      bytes = std::max(bytes, row.number(0));
-  }
-  return bytes / static_cast<int>(sizeof(double));
+  std::int64_t bytes = 0;
+  for (int done = 0; done < run.records; done += rows_a_lock)
+    bytes = std::max(bytes, row.with(run.id, done, done + rows_a_lock).result());
+  return static_cast<int>(bytes / sizeof(double));
 }
 
 ProtocolRecord StudyFile::protocol(const std::string& id) const {

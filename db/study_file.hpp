@@ -58,7 +58,10 @@ struct StoredRun {
   /// Whether analyses leave it out.
   [[nodiscard]] bool excluded() const { return dropped || session_excluded || session_in_conflict; }
   [[nodiscard]] bool has(EventKind kind) const;
-  [[nodiscard]] std::vector<std::string> notes() const;
+  /// "1 to 137", or "none".
+  [[nodiscard]] std::string trial_range() const;
+  /// "2027-01-31 09:30", in UTC.
+  [[nodiscard]] std::string start_minute() const;
 };
 
 /// The most trials that are read under one lock, so that a run never waits long for a reader.
@@ -76,6 +79,11 @@ class StudyFile {
   [[nodiscard]] const std::string& path() const { return database_.path(); }
   [[nodiscard]] const Database& database() const { return database_; }
 
+  /// Changes whenever another program writes the file.
+  [[nodiscard]] std::int64_t version() const { return database_.integer("PRAGMA data_version"); }
+  void forbid_writing() const { database_.execute("PRAGMA query_only = ON"); }
+
+  [[nodiscard]] long run_count() const { return database_.integer("SELECT count(*) FROM runs"); }
   /// In order of source, subject, session and time.
   [[nodiscard]] std::vector<StoredRun> runs() const;
   [[nodiscard]] std::vector<TrialRecord> trials(const StoredRun& run,
@@ -83,17 +91,21 @@ class StudyFile {
   /// The next `rows_a_lock` of a run's trials, or fewer, after the first `done`.
   [[nodiscard]] std::vector<TrialRecord> trials_after(int done, const StoredRun& run,
                                                       Detail detail = Detail::outcomes) const;
+  /// When a run's last `count` trials were saved, oldest first, in seconds since 1970. A run that
+  /// has fewer starts with its own beginning.
+  [[nodiscard]] std::vector<double> save_times(const StoredRun& run, int count) const;
   /// On any of a run's trials.
   [[nodiscard]] int most_coefficients(const StoredRun& run) const;
   [[nodiscard]] ProtocolRecord protocol(const std::string& id) const;
   /// The files, of any protocol, whose names pass a test.
   [[nodiscard]] std::map<std::string, std::string> files_named(
       bool (*wanted)(std::string_view)) const;
-  /// The name of the protocol that it holds, or none.
+  /// The names of its protocols: one, or none before the first run.
   [[nodiscard]] std::vector<std::string> names() const;
 
   /// Keeps a protocol unless it is there already, and gives its id. Call it within a Transaction.
   [[nodiscard]] std::string add_protocol(const ProtocolRecord& record) const;
+  /// `number` is the first trial of a block that is restarted.
   void add_event(RunId run, EventKind kind, const std::string& text = "", int number = 0) const;
 
  private:

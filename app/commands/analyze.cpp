@@ -1,25 +1,28 @@
 #include <fmt/core.h>
 
+#include "app/analyse_cohorts.hpp"
 #include "app/cohorts.hpp"
 #include "app/console.hpp"
+#include "app/selection.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
 namespace {
 
 void analyze_study(const Arguments& arguments) {
-  const std::vector<Node> analyses = analyses_of(arguments);
+  const AnalysisRequest request = analysis_request(arguments);
   const StudyFile study(arguments.text("DB"));
-  std::vector<Cohort> cohorts = load_cohorts(study, selection_of(arguments, study_progress(study)));
-  analyse(cohorts, analyses, arguments.list("--by"));
+  std::vector<Cohort> cohorts = selected_cohorts(study, arguments, StudyFile::Detail::outcomes);
+  analyse(cohorts, request);
+  std::vector<Result> results;
   for (const Cohort& cohort : cohorts) {
+    results.insert(results.end(), cohort.results.begin(), cohort.results.end());
     for (const std::string& note : cohort.notes) say(note);
     for (const DataSet& data : cohort.subjects) {
       for (const std::string& note : data.notes)
         say(one_line(fmt::format("Subject {}. {}", data.subject, note)));
     }
   }
-  const std::vector<Result> results = results_of(cohorts);
   if (results.empty()) say("There are no results.");
   print_results(results, arguments);
 }
@@ -27,15 +30,10 @@ void analyze_study(const Arguments& arguments) {
 }  // namespace
 
 Command analyze_command() {
-  return {
-      "analyze", "Run a study's analyses, and print the results.",
-      std::vector<Option>{study_option()} + selection_options() + analysis_options() +
-          std::vector<Option>{
-              pooling_option(),
-              {"--by", "COL,...",
-               "Group trials by session, block, phase, condition or variables; `none` pools them."},
-              json_option()},
-      analyze_study};
+  return {"analyze", "Run a study's analyses, and print the results.",
+          selection_options() + analysis_options() +
+              std::vector{pooling_option(), json_option(), page_option()},
+          analyze_study};
 }
 
 }  // namespace dipper

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/chosen_session.hpp"
+#include "app/selection.hpp"
 #include "app/console.hpp"
 #include "core/text.hpp"
 #include "db/run_writer.hpp"

@@ -5,7 +5,7 @@
 #include "analysis/cone/experiments.hpp"
 #include "analysis/cone/light.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
+#include "app/tables/fit_input.hpp"
 #include "core/files.hpp"
 
 namespace dipper {
@@ -19,7 +19,7 @@ struct ConeOptions {
   std::optional<double> photons;
   int seed = 0;
 
-  void read(Fields& fields) {
+  explicit ConeOptions(Fields& fields) {
     cone.model = static_cast<ConeSettings::Model>(
         fields.choice({"model", "The distribution that the cone assumes.", "negative-binomial"},
                       {"gaussian", "negative-binomial"}));
@@ -48,6 +48,10 @@ struct ConeOptions {
     seed = fields.get<int>({"seed", "Fixes the photon noise.", "1"});
   }
 };
+
+ConeOptions read_cone_options(Fields& fields) {
+  return ConeOptions(fields);
+}
 
 struct LightTrace {
   std::vector<double> time;
@@ -112,10 +116,7 @@ void write_estimates(const std::string& path, const ConeTrace& trace,
 }
 
 void run_cone_command(const Arguments& arguments) {
-  ConeOptions options;
-  arguments.read([&](Fields& fields) { options.read(fields); });
-  if (arguments.text("-o").ends_with(".csv"))
-    throw BadInput(Place("-o"), "this writes a page of figures", "Use --estimates for the table");
+  const ConeOptions options = arguments.read(read_cone_options);
   LightTrace input = light_for(arguments, options);
   const ConeTrace trace = run_cone(options.cone, std::move(input.light));
   if (arguments.has("--estimates")) {
@@ -135,7 +136,7 @@ Command cone_command() {
           std::vector<Option>{
               {"FILE", "", "A table with one row for each sample, and perhaps a column time."},
               {"--luminance", "COL", "Its column of light. Default: luminance."}} +
-              options_of([](Fields& fields) { ConeOptions().read(fields); }) +
+              options_of(read_cone_options) +
               std::vector<Option>{{"--estimates", "FILE.csv",
                                    "Write the estimates and the prediction error for each sample."},
                                   json_option(),

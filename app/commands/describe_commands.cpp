@@ -16,21 +16,7 @@ namespace {
 
 constexpr std::string_view exit_statuses =
     "The exit status is 0 when done, 1 after a failure while working, and 2 for bad input. Results "
-    "go to standard output; "
-    "progress and messages go to standard error.";
-
-std::string spelt(const Option& option) {
-  const std::string text = option.value.empty() ? option.name : option.name + " " + option.value;
-  return option.repeats && !option.name.starts_with('-') ? text + "..." : text;
-}
-
-std::string synopsis(const Command& command) {
-  std::string line = "dipper " + command.name;
-  for (const Option& option : command.options) {
-    if (option.needed) line += " " + spelt(option);
-  }
-  return line;
-}
+    "go to standard output; progress and messages go to standard error.";
 
 std::string replaced(std::string text, char symbol, std::string_view by) {
   for (std::size_t at = 0; (at = text.find(symbol, at)) != std::string::npos; at += by.size())
@@ -80,8 +66,8 @@ std::string commands_completion() {
     std::vector<std::string> names;
     for (const Option& option : command.options) {
       if (option.name.starts_with('-')) options.push_back(option.name);
-      if (option.name != "PROTOCOL" && option.name != "NAME") continue;
-      for (const auto& shipped : shipped_protocols()) names.push_back(shipped.first);
+      if (!option.alias.empty()) options.push_back(option.alias);
+      if (option.name == "PROTOCOL" || option.name == "NAME") names = shipped_names();
     }
     cases += fmt::format("    '{} '*) options='{}' names='{}' ;;\n", command.name,
                          join(options, " "), join(names, " "));
@@ -114,8 +100,7 @@ int read_description_format(Fields& fields) {
 }
 
 void describe_commands(const Arguments& arguments) {
-  int format = 0;
-  arguments.read([&](Fields& fields) { format = read_description_format(fields); });
+  const int format = arguments.read(read_description_format);
   const std::string text =
       std::array{commands_markdown, commands_man_page, commands_completion}[format]();
   arguments.has("-o") ? write_file(arguments.text("-o"), text) : print(text);

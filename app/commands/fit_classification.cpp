@@ -6,8 +6,8 @@
 #include "analysis/classification/pixel_image.hpp"
 #include "analysis/classification/track_result.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
-#include "app/response_labels.hpp"
+#include "app/tables/fit_input.hpp"
+#include "app/tables/response_labels.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -29,7 +29,8 @@ std::vector<int> in_number_order(const Table& table, std::vector<int> columns) {
   return columns;
 }
 
-/// The columns that --predictors names, in its order. A pattern passes over those in `taken`.
+/// The columns that --predictors names, in its order. A pattern passes over the columns of
+/// responses and of --by.
 std::vector<int> predictor_columns(const Table& table, const Arguments& arguments,
                                    const std::vector<int>& labelled) {
   std::set<int> taken(labelled.begin(), labelled.end());
@@ -78,25 +79,37 @@ ClassificationData classification_rows(const Table& table, const std::vector<int
   return data;
 }
 
+/// The rank of each row's value in a column, as values_in() gives it; all 0 without a column.
+std::vector<int> ranks_in(const Table& table, const std::vector<int>& rows,
+                          const std::vector<int>& columns) {
+  return columns.empty() ? std::vector<int>(table.rows())
+                         : values_in(table, rows, columns.front()).ranks;
+}
+
 /// A phase starts wherever the --phase column changes. Refuses to run subjects together.
 std::vector<TrackPhase> track_phases(const Table& table, const std::vector<int>& rows,
                                      const Arguments& arguments) {
-  const auto changes = [&](int column, int t) {
-    return table.text(rows[t], column) != table.text(rows[t - 1], column);
+  constexpr int shortest_phase = 20;
+  const auto changes = [&](const std::vector<int>& ranks, int t) {
+    return ranks[rows[t]] != ranks[rows[t - 1]];
   };
-  const std::vector<int> subject = table.find("subject");
-  const int phase =
-      arguments.has("--phase") ? table.column(arguments.text("--phase"), "--phase") : -1;
+  const std::vector<int> subject = ranks_in(table, rows, table.find("subject"));
+  const std::vector<int> phase =
+      ranks_in(table, rows,
+               arguments.has("--phase") ? table.columns(arguments.text("--phase"), "--phase")
+                                        : std::vector<int>{});
   std::vector<TrackPhase> phases(1);
   for (int t = 1; t < std::ssize(rows); ++t) {
-    if (!subject.empty() && changes(subject.front(), t)) {
+    if (changes(subject, t)) {
       throw BadInput(table.place(rows[t]), "another subject starts here, and a track follows one",
                      "Add --by subject");
     }
-    if (phase >= 0 && changes(phase, t)) phases.push_back({phases.back().number + 1, t});
-    if (std::ssize(phases) > 1 + std::ssize(rows) / 20) {
+    if (changes(phase, t)) phases.push_back({phases.back().number + 1, t});
+    if (std::ssize(phases) > 1 + std::ssize(rows) / shortest_phase) {
       throw BadInput(
-          table.place(rows[t]), "the column of --phase changes more often than every 20 trials",
+          table.place(rows[t]),
+          fmt::format("the column of --phase changes more often than every {} trials",
+                      shortest_phase),
           "Name a column that stays the same for long runs of trials, or split them with --by");
     }
   }
@@ -122,8 +135,7 @@ void refuse_mixed_options(const Arguments& arguments, const ImageOptions& option
 }
 
 void run_fit_classification(const Arguments& arguments) {
-  ImageOptions options;
-  arguments.read([&](Fields& fields) { options = read_image_options(fields); });
+  const ImageOptions options = arguments.read(read_image_options);
   refuse_mixed_options(arguments, options);
   const std::optional<int> width = arguments.get<int>("--width", {1, 1 << 20});
   const std::string response = arguments.text("--response", "response");
@@ -132,7 +144,8 @@ void run_fit_classification(const Arguments& arguments) {
   const Table table = read_fit_table(arguments, wanted);
 
   std::vector<int> labelled{table.column(response, "--response")};
-  if (arguments.has("--truth") || (is_export(table) && !arguments.has("--response")))
+  if (arguments.has("--truth") ||
+      (is_export(table) && !arguments.has("--response") && !table.find("expected").empty()))
     labelled.push_back(table.column(arguments.text("--truth", "expected"), "--truth"));
   const std::vector<int> predictors = predictor_columns(table, arguments, labelled);
   if (width && predictors.size() % *width != 0) {
@@ -162,7 +175,7 @@ void run_fit_classification(const Arguments& arguments) {
     if (result.status == Status::ok) result.figures.push_back(weights_figure(result));
     return {result};
   };
-  print_results(fit_each(group_rows(table, rows, arguments), fit), arguments);
+  print_results(fit_each(group_rows(table, rows, arguments.list("--by")), fit), arguments);
 }
 
 }  // namespace
@@ -178,8 +191,7 @@ Command fit_classification_command() {
       {"--track", "", "Follow the template over the rows, which are trials in the order run."},
       {"--phase", "COL", "With --track: allow a jump wherever this column changes."}};
   return {"fit classification", "Fit a classification image to a table with one row a trial.",
-          fit_options() + columns + options_of([](Fields& fields) { read_image_options(fields); }),
-          run_fit_classification};
+          fit_options() + columns + options_of(read_image_options), run_fit_classification};
 }
 
 }  // namespace dipper

@@ -1,14 +1,13 @@
 #include <fmt/core.h>
 
-#include <cmath>
 #include <map>
 
 #include "analysis/noise/fitter.hpp"
-#include "analysis/psychometric/threshold_curves.hpp"
 #include "app/checked_protocol.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
-#include "app/table_conditions.hpp"
+#include "app/tables/answer_column.hpp"
+#include "app/tables/fit_input.hpp"
+#include "app/tables/table_conditions.hpp"
 
 namespace dipper {
 namespace {
@@ -52,26 +51,17 @@ struct NoiseTable {
 std::vector<Result> fit_noise_counts(const NoiseTable& in) {
   const Table& table = in.table;
   const std::string& vary = in.protocol->arrangement.vary;
-  std::vector<int> columns{in.column("--level", table.find(vary).empty() ? "level" : vary),
-                           in.column("--correct", "correct")};
-  const bool has_total = in.arguments.has("--total") || !table.find("total").empty();
-  if (has_total) columns.push_back(in.column("--total", "total"));
-  const std::vector<int> rows = rows_with(table, columns);
+  const int levels = in.column("--level", table.find(vary).empty() ? "level" : vary);
+  const CountColumns counts(table, in.arguments);
+  const std::vector<int> rows = rows_with(table, counts.columns_after(levels));
   const std::vector<int> conditions = conditions_of_rows(table, rows, *in.protocol);
 
   SceneBuilder builder(*in.protocol);
   std::map<std::pair<int, double>, Variables> stimuli;
   std::vector<AnsweredSight> all(table.rows());
   for (const int row : rows) {
-    const double level = in.level(row, columns[0]);
-    const double correct = table.number(row, columns[1]);
-    const double total = has_total ? table.number(row, columns[2]) : 1;
-    if (correct < 0 || correct > total || correct != std::floor(correct) ||
-        total != std::floor(total)) {
-      throw BadInput(
-          table.place(row), fmt::format("{:g} correct of {:g} is not a count", correct, total),
-          "Give whole numbers of trials, and name their columns with --correct and --total");
-    }
+    const double level = in.level(row, levels);
+    const auto [correct, total] = counts.count(row);
     const auto [stimulus, is_new] = stimuli.try_emplace({conditions[row], level});
     if (stimuli.size() > NoiseFitter::most_stimuli) {
       throw BadInput(
@@ -83,12 +73,10 @@ std::vector<Result> fit_noise_counts(const NoiseTable& in) {
     all[row] = {{in.protocol.get(), stimulus->second}, conditions[row], 0, level, correct, total};
   }
   const NoiseFitter fitter = in.fitter();
-  return fit_each(group_rows(table, rows, in.arguments), [&](const std::vector<int>& group) {
-    std::vector<AnsweredSight> answers;
-    answers.reserve(group.size());
-    for (const int row : group) answers.push_back(all[row]);
-    return std::vector{fitter.fit_answers(std::move(answers))};
-  });
+  return fit_each(group_rows(table, rows, in.arguments.list("--by")),
+                  [&](const std::vector<int>& group) {
+                    return std::vector{fitter.fit_answers(at_rows(all, group))};
+                  });
 }
 
 std::vector<Result> fit_noise_thresholds(NoiseTable& in) {
@@ -116,12 +104,14 @@ std::vector<Result> fit_noise_thresholds(NoiseTable& in) {
     (void)in.variables(builder, row, conditions[row], in.level(row, column));
   }
   const NoiseFitter fitter = in.fitter();
-  return fit_each(group_rows(table, rows, in.arguments), [&](const std::vector<int>& group) {
-    std::vector<MeasuredThreshold> thresholds;
-    thresholds.reserve(group.size());
-    for (const int row : group) thresholds.push_back({conditions[row], 0, in.level(row, column)});
-    return std::vector{fitter.fit_thresholds(thresholds, criterion)};
-  });
+  return fit_each(group_rows(table, rows, in.arguments.list("--by")),
+                  [&](const std::vector<int>& group) {
+                    std::vector<MeasuredThreshold> thresholds;
+                    thresholds.reserve(group.size());
+                    for (const int row : group)
+                      thresholds.push_back({conditions[row], 0, in.level(row, column)});
+                    return std::vector{fitter.fit_thresholds(thresholds, criterion)};
+                  });
 }
 
 void run_fit_early_late(const Arguments& arguments) {
@@ -129,21 +119,20 @@ void run_fit_early_late(const Arguments& arguments) {
       *load_protocol(arguments.text("--protocol"), arguments.all("--set"), station_of(arguments))
            .protocol);
   const NoiseFitSettings inherited = noise_settings_of(*protocol);
-  NoiseFitSettings settings;
-  arguments.read([&](Fields& fields) {
-    settings = read_noise_fit_settings(fields, &inherited);
-    if (fields.has("distortions")) check_noise_fit(*protocol, settings, fields);
+  const NoiseFitSettings settings = arguments.read([&](Fields& fields) {
+    NoiseFitSettings given = read_noise_fit_settings(fields, &inherited);
+    if (fields.has("distortions")) check_noise_fit(*protocol, given, fields);
+    return given;
   });
   std::vector<std::string> wanted = protocol->variable_names();
-  for (const std::string name : {"level", "correct", "total", "threshold"})
+  for (const std::string& name : CountColumns::names_in(arguments)) wanted.push_back(name);
+  for (const std::string name : {"level", "threshold"})
     wanted.push_back(arguments.text("--" + name, name));
   NoiseTable in{arguments, protocol, settings, read_fit_table(arguments, wanted)};
   const bool has_thresholds = arguments.has("--threshold") ||
                               (!arguments.has("--correct") && in.table.find("correct").empty() &&
                                !in.table.find("threshold").empty());
-  std::vector<Result> results = has_thresholds ? fit_noise_thresholds(in) : fit_noise_counts(in);
-  for (Result& result : results) name_group_in(result);
-  print_results(results, arguments);
+  print_results(has_thresholds ? fit_noise_thresholds(in) : fit_noise_counts(in), arguments);
 }
 
 }  // namespace
@@ -157,9 +146,9 @@ Command fit_early_late_command() {
       "fit early-late", "Fit early and late noise to counts or to thresholds.",
       fit_options() + protocol +
           std::vector<Option>{
-              {"--level", "COL", "Default: the variable that the procedure varies, or level."},
-              {"--correct", "COL", "The number of right answers. Default: correct."},
-              {"--total", "COL", "The number of trials. Default: total, or 1 for each row."},
+              {"--level", "COL", "Default: the variable that the procedure varies, or level."}} +
+          CountColumns::options() +
+          std::vector<Option>{
               {"--threshold", "COL", "Instead of those three. Default: threshold."},
               {"--criterion", "VALUE", "The share correct at those thresholds. Default: 75%."}} +
           options_of([](Fields& fields) { read_noise_fit_settings(fields); }),

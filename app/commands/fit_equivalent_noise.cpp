@@ -1,9 +1,8 @@
 #include <algorithm>
 
 #include "analysis/noise/equivalent_fit.hpp"
-#include "analysis/psychometric/threshold_curves.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
+#include "app/tables/fit_input.hpp"
 
 namespace dipper {
 namespace {
@@ -35,14 +34,14 @@ void run_fit_equivalent_noise(const Arguments& arguments) {
   const int noise = table.column(noise_name, "--noise");
   const int threshold = table.column(threshold_name, "--threshold");
   const std::vector<int> rows = rows_with(table, {noise, threshold});
-  const auto unit_in = [&](int column) {
+  const auto unit_of = [&](int column) {
     const auto percent = [&](int row) { return table.text(row, column).ends_with('%'); };
     return std::ranges::any_of(rows, percent) ? Unit::fraction : Unit::none;
   };
-  NoiseMeasure measure{};
-  arguments.read([&](Fields& fields) { measure = read_noise_measure(fields); });
-  if (measure == NoiseMeasure::either)
-    measure = measure_named(table.names()[noise], unit_in(noise));
+  const Unit noise_unit = unit_of(noise);
+  const Unit threshold_unit = unit_of(threshold);
+  NoiseMeasure measure = arguments.read(read_noise_measure);
+  if (measure == NoiseMeasure::either) measure = measure_named(table.names()[noise], noise_unit);
 
   std::vector<ThresholdInNoise> all(table.rows());
   for (const int row : rows) {
@@ -52,17 +51,10 @@ void run_fit_equivalent_noise(const Arguments& arguments) {
                    all[row].noise < 0 ? "the noise is below 0" : "the threshold is not above 0",
                    "Give plain values, not logarithms or decibels");
   }
-  const Unit noise_unit = unit_in(noise);
-  const Unit threshold_unit = unit_in(threshold);
   const auto fit = [&](const std::vector<int>& group) -> std::vector<Result> {
-    std::vector<ThresholdInNoise> points;
-    points.reserve(group.size());
-    for (const int row : group) points.push_back(all[row]);
-    return {fit_equivalent_noise(points, measure, noise_unit, threshold_unit)};
+    return {fit_equivalent_noise(at_rows(all, group), measure, noise_unit, threshold_unit)};
   };
-  std::vector<Result> results = fit_each(group_rows(table, rows, arguments), fit);
-  std::ranges::for_each(results, name_group_in);
-  print_results(results, arguments);
+  print_results(fit_each(group_rows(table, rows, arguments.list("--by")), fit), arguments);
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "analysis/psychometric/detection.hpp"
-#include "app/answer_column.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
+#include "app/tables/answer_column.hpp"
+#include "app/tables/fit_input.hpp"
 
 namespace dipper {
 namespace {
@@ -49,7 +49,7 @@ void run_fit_signal_detection(const Arguments& arguments) {
 
   std::vector<Result> results;
   std::vector<Plot> rocs;
-  for (const RowGroup& group : group_rows(table, rows, arguments)) {
+  for (const RowGroup& group : group_rows(table, rows, arguments.list("--by"))) {
     DetectionCounts counts;
     RatingCounts given{std::vector<double>(scale.size()), std::vector<double>(scale.size())};
     for (const int row : group.rows) {

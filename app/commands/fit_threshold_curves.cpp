@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "analysis/psychometric/threshold_curves.hpp"
-#include "app/answer_column.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
+#include "app/tables/cells.hpp"
+#include "app/tables/fit_input.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -21,8 +21,8 @@ void run_threshold_curve(const Arguments& arguments, const std::string& along, F
   const int places = table.column(place_name, "--" + along);
   const int values = table.column(value_name, option);
   const std::vector<int> rows = rows_with(table, {places, values});
-  const Unit unit = measure_in(table, rows.front(), values).unit;
-  const Unit place_unit = measure_in(table, rows.back(), places).unit;
+  const Unit unit = unit_in(table, rows, values);
+  const Unit place_unit = unit_in(table, rows, places);
 
   std::vector<ThresholdPoint> points(table.rows());
   for (const int row : rows) {
@@ -39,15 +39,10 @@ void run_threshold_curve(const Arguments& arguments, const std::string& along, F
     const double threshold = inverted ? 1 / value : value;
     points[row] = {at, {threshold, threshold, threshold}};
   }
-  std::vector<Result> results =
-      fit_each(group_rows(table, rows, arguments), [&](const std::vector<int>& members) {
-        std::vector<ThresholdPoint> own;
-        own.reserve(members.size());
-        for (const int row : members) own.push_back(points[row]);
-        return std::vector{fit(own, unit)};
-      });
-  for (Result& result : results) name_group_in(result);
-  print_results(results, arguments);
+  const auto fit_rows = [&](const std::vector<int>& own) {
+    return std::vector{fit(at_rows(points, own), unit)};
+  };
+  print_results(fit_each(group_rows(table, rows, arguments.list("--by")), fit_rows), arguments);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "core/yaml.hpp"
 #include "protocols/library.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -23,20 +24,18 @@ Family shipped_family() {
 void list_kinds(const Arguments& arguments) {
   std::vector<Family> all = families();
   all.insert(all.begin(), shipped_family());
-  Node json = Node::of_map();
+  Json json;
   std::string text;
   for (const Family& family : all) {
-    Node kinds = Node::of_map();
     text += family.title + "\n";
     for (const Description& kind : family.kinds) {
-      kinds.set(kind.name, Node::of_text(kind.help));
+      json[lower(family.title)][kind.name] = kind.help;
       text += fmt::format("  {:<22} {}\n", kind.name, kind.help);
     }
-    json.set(lower(family.title), std::move(kinds));
     text += "\n";
   }
   text += "'dipper new NAME FILE' copies a protocol. 'dipper reference' gives every field.\n";
-  print(arguments.has("--json") ? to_json(json) + "\n" : text);
+  print(arguments.has("--json") ? printed(json) : text);
 }
 
 }  // namespace

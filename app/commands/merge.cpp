@@ -4,13 +4,13 @@
 
 #include <deque>
 #include <filesystem>
-#include <set>
 
-#include "app/cohorts.hpp"
+#include "app/selection.hpp"
 #include "app/conflicts.hpp"
 #include "app/console.hpp"
 #include "core/text.hpp"
 #include "db/format.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -19,35 +19,41 @@ namespace fs = std::filesystem;
 
 long merge_with_progress(const StudyFile& source, const StudyFile& target) {
   Progress progress("Copying the runs of " + source.path(),
-                    source.database().integer("SELECT count(*) FROM runs"));
+                    source.run_count());
   return merge_study(source, target, [&] { progress.advance(); });
 }
 
-void check_same_study(const StudyFile& study,
-                      std::optional<std::pair<std::string, std::string>>& first) {
-  for (const std::string& name : study.names()) {
-    if (!first) first = {name, study.path()};
-    if (name == first->first) continue;
-    throw BadInput(Place(study.path()),
-                   fmt::format("this file holds the study {}, and {} holds {}", quote(name),
-                               first->second, quote(first->first)),
-                   "Merge the files of one study at a time");
+/// The first file to hold a study's name sets it for the rest.
+class SameStudyCheck {
+ public:
+  void operator()(const StudyFile& study) {
+    check_integrity(study.database());
+    for (const std::string& name : study.names()) {
+      if (first_file_.empty()) {
+        first_file_ = study.path();
+        name_ = name;
+      }
+      if (name == name_) continue;
+      throw BadInput(Place(study.path()),
+                     fmt::format("this file holds the study {}, and {} holds {}", quote(name), first_file_, quote(name_)),
+                     "Merge the files of one study at a time");
+    }
   }
-}
+
+ private:
+  std::string first_file_;
+  std::string name_;
+};
 
 void merge_files(const Arguments& arguments) {
   // Every file is checked before any is written.
   const std::string into = arguments.text("--into");
-  std::optional<std::pair<std::string, std::string>> name_and_file;
+  SameStudyCheck check;
   std::optional<StudyFile> target;
-  if (fs::exists(into)) {
-    check_integrity(target.emplace(into, StudyFile::Mode::create).database());
-    check_same_study(*target, name_and_file);
-  }
+  if (fs::exists(into)) check(target.emplace(into, StudyFile::Mode::create));
   std::deque<StudyFile> sources;
   for (const std::string& path : arguments.all("DB")) {
-    check_integrity(sources.emplace_back(path).database());
-    check_same_study(sources.back(), name_and_file);
+    check(sources.emplace_back(path));
     if (target && fs::equivalent(path, into)) sources.pop_back();
   }
   if (!target) target.emplace(into, StudyFile::Mode::create);
@@ -55,13 +61,7 @@ void merge_files(const Arguments& arguments) {
   long added = 0;
   for (const StudyFile& source : sources) added += merge_with_progress(source, *target);
   const std::vector<std::string> conflicts = conflicts_in(*target, study_progress(*target));
-  if (arguments.has("--json")) {
-    Node list = Node::of_list({});
-    for (const std::string& conflict : conflicts) list.items.push_back(Node::of_text(conflict));
-    return print(fmt::format(R"({{"trials_added": {}, "conflicts": {}}})"
-                             "\n",
-                             added, to_json(list)));
-  }
+  if (arguments.has("--json")) return print(printed({{"trials_added", added}, {"conflicts", conflicts}}));
   print(fmt::format("Added {} to {}.\n", count_of(added, "trial"), into));
   for (const std::string& conflict : conflicts) print(conflict + "\n");
 }
@@ -93,7 +93,7 @@ void back_up(const Arguments& arguments) {
 Command merge_command() {
   return {"merge",
           "Join study files from several stations, in any order and any number of times.",
-          {{"DB", "", "The study files to read.", true, true},
+          {{"DB", "", "The study files to read.", true, true, "--db"},
            {"--into", "DB", "The study file to add to, or to make.", true},
            json_option()},
           merge_files};

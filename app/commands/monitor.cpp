@@ -12,6 +12,7 @@
 #include "app/console.hpp"
 #include "app/live_server.hpp"
 #include "app/study_watch.hpp"
+#include "app/selection.hpp"
 
 namespace dipper {
 namespace {
@@ -57,10 +58,9 @@ void monitor_study(const Arguments& arguments) {
   const std::string path = arguments.text("DB");
   const int port = arguments.get<int>("--port", {0, 65535}).value_or(0);
   // A subject who has not begun yet may be waited for.
-  Selection selection;
-  if (arguments.has("--subject")) selection.subjects = {arguments.text("--subject")};
-  ProgressWatch progress_watch(path, selection);
-  FitWatch fit_watch(path, selection);
+  const std::string subject = arguments.text("--subject");
+  ProgressWatch progress_watch(path, subject);
+  FitWatch fit_watch(path, subject);
 
   // Threads inherit this, so the run wins any contest for a core.
   constexpr int niceness = 10;

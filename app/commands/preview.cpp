@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "app/checked_protocol.hpp"
 #include "app/console.hpp"
+#include "app/paths.hpp"
 #include "app/storyboard.hpp"
 #include "core/files.hpp"
 #include "core/npy.hpp"
@@ -127,30 +127,21 @@ std::string storyboard_title(const Trial& trial) {
 }
 
 void write_preview(const Arguments& arguments) {
-  PreviewChoice choice;
-  arguments.read([&](Fields& fields) { choice = read_preview_choice(fields); });
+  const PreviewChoice choice = arguments.read(read_preview_choice);
   if (choice.frame && !choice.stimulus)
     throw BadInput(Place("--frame"), "a frame is chosen only for one stimulus", "Add --stimulus");
   const std::string path = arguments.text("-o");
-  const std::string extension = lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   if (extension != ".png" && extension != ".npy")
     throw BadInput(Place("-o"), quote(path) + " is neither a .png nor a .npy file",
                    "Name one of those");
 
-  // A layout that is off the screen, or too bright, is easier to mend once it has been seen. So
-  // only what cannot be drawn is refused here.
-  Mistakes mistakes;
-  Mistakes limits;
-  std::optional<Protocol> protocol;
-  const Station station = station_of(arguments);
-  mistakes.collect([&] {
-    protocol =
-        read_protocol(read_source(arguments.text("PROTOCOL"), arguments.all("--set"), mistakes),
-                      station, mistakes);
-    read_analyses(protocol->analyses, *protocol, mistakes);
-    check_protocol(*protocol, mistakes, limits);
-  });
-  mistakes.throw_if_any();
+  // A protocol is easier to mend once it has been seen. So a trial that can be drawn is drawn,
+  // though it is too large or too bright, or another condition has a mistake.
+  const ExaminedProtocol examined =
+      examine_protocol(arguments.text("PROTOCOL"), arguments.all("--set"), station_of(arguments));
+  if (!examined.readable) examined.mistakes.throw_if_any();
+  const std::shared_ptr<const Protocol>& protocol = examined.checked.protocol;
 
   const SessionId session{.number = choice.session, .seed = choice.seed.value_or(protocol->seed)};
   const Key key = subject_key(session) / "preview";
@@ -164,7 +155,8 @@ void write_preview(const Arguments& arguments) {
              extension == ".npy" ? to_npy(image) : to_png(image, story ? 1 : 1 / choice.gain));
   say(fmt::format("Wrote {}: {} x {} pixels{}.", path, image.width(), image.height(),
                   story ? ""
-                        : fmt::format(", with a peak contrast of {:.3g}% and an RMS of {:.3g}%",
+                        : fmt::format(", with a peak contrast of {:.3g}% and a standard deviation "
+                                      "of {:.3g}% over all of them",
                                       100 * peak(image), 100 * rms(image))));
   if (const long count = std::ssize(protocol->conditions); count > 1) {
     say(one_line(fmt::format("It shows condition {} of {}, {}{}. --condition chooses another.",
@@ -173,9 +165,9 @@ void write_preview(const Arguments& arguments) {
                              peak(image) == 0 ? ", in which it is blank" : "")));
   }
   try {
-    limits.throw_if_any();
+    examined.mistakes.throw_if_any();
   } catch (const BadInput& refusal) {
-    say(fmt::format("The station cannot run this protocol:\n{}", refusal.what()));
+    say(fmt::format("This protocol cannot be run as it is:\n{}", refusal.what()));
   }
 }
 

@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <numeric>
 
-#include "app/chosen_session.hpp"
-#include "app/cohorts.hpp"
+#include "app/selection.hpp"
+#include "app/stored_protocols.hpp"
 #include "app/console.hpp"
 #include "app/replay.hpp"
 #include "core/files.hpp"
 #include "core/npy.hpp"
 #include "core/png.hpp"
 #include "core/text.hpp"
+#include "app/paths.hpp"
 
 namespace dipper {
 namespace {
@@ -70,7 +70,7 @@ void write_movie(const std::string& path, const Trial& trial, const TrialRecord&
 
 void replay_trial(const Arguments& arguments) {
   const std::string path = arguments.text("-o");
-  const std::string extension = lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   const bool movie = arguments.has("--movie");
   if (extension != ".npy" && (movie || extension != ".png"))
     throw BadInput(Place(path), "this cannot be written in that format",

@@ -9,6 +9,9 @@
 #include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "app/analyse_cohorts.hpp"
+#include "app/selection.hpp"
+#include "app/paths.hpp"
 
 namespace dipper {
 namespace {
@@ -35,27 +38,27 @@ void make_figure_folder(const std::string& folder) {
                    "Name a folder that may be written");
 }
 
-void report_study(const Arguments& arguments) {
-  const std::vector<Node> analyses = analyses_of(arguments);
-  const std::vector<std::string> by = arguments.list("--by");
-  const StudyFile study(arguments.text("DB"));
-  const Selection selection = selection_of(arguments, study_progress(study));
-  const std::string path =
-      arguments.text("-o", std::filesystem::path(study.path()).replace_extension(".html"));
+/// All in the options that the page depends on.
+std::string request_text(const Arguments& arguments, const AnalysisRequest& request) {
+  std::string text = fmt::format("{} {}", arguments.text("--data"), arguments.has("--pool-designs"));
+  for (const std::string& subject : arguments.all("--subject")) text += " " + sha256(subject);
+  return text + " " + to_json(Node::of_list(request.analyses)) + " by " + join(request.by, ",");
+}
 
+void report_study(const Arguments& arguments) {
+  const AnalysisRequest request = analysis_request(arguments);
+  const StudyFile study(arguments.text("DB"));
+  const std::string path = arguments.text("-o", report_path(study.path()));
   const bool wants_figures = arguments.has("--figures");
-  if (wants_figures) make_figure_folder(arguments.text("--figures"));
 
   std::vector<Cohort> cohorts;
   const auto make = [&] {
-    cohorts = load_cohorts(study, selection, StudyFile::Detail::with_steps);
-    analyse(cohorts, analyses, by);
+    cohorts = selected_cohorts(study, arguments, StudyFile::Detail::with_steps);
+    if (wants_figures) make_figure_folder(arguments.text("--figures"));
+    analyse(cohorts, request);
     return study_report(cohorts);
   };
-  std::string request = fmt::format("{} {}", arguments.text("--data"), selection.pool_designs);
-  for (const std::string& subject : selection.subjects) request += " " + sha256(subject);
-  request += " " + to_json(Node::of_list(analyses)) + " by " + join(by, ",");
-  write_file(path, wants_figures ? make() : cached_report(study, request, make));
+  write_file(path, wants_figures ? make() : cached_report(study, request_text(arguments, request), make));
   say(fmt::format("Wrote the report to {}.", path));
   if (wants_figures) write_figure_folder(cohorts, arguments.text("--figures"));
 }
@@ -63,15 +66,12 @@ void report_study(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
+  const std::vector<Option> own{
+      pooling_option(),
+      {.name = "-o", .value = "FILE.html", .help = "Where to write it. Default: the study's name with .html.", .check = check_page_name},
+      {"--figures", "FOLDER", "Also write each figure here as SVG and PDF, with its CSV."}};
   return {"report", "Write a study's results, data quality and methods as one HTML file.",
-          std::vector<Option>{
-              study_option(),
-              {"-o", "FILE.html", "Where to write it. Default: the study's name with .html."},
-              {"--figures", "DIR", "Also write each figure here as SVG and PDF, with its CSV."},
-              pooling_option(),
-              {"--by", "COL,...", "Group each analysis's trials, as for `analyze`."}} +
-              selection_options() + analysis_options(),
-          report_study};
+          selection_options() + analysis_options() + own, report_study};
 }
 
 }  // namespace dipper

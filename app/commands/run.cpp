@@ -1,12 +1,8 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <filesystem>
-
 #include "app/cohorts.hpp"
 #include "app/console.hpp"
 #include "app/enrolment.hpp"
-#include "app/pilot_station.hpp"
 #include "app/protocol_summary.hpp"
 #include "app/simulation.hpp"
 #include "app/status_view.hpp"
@@ -14,6 +10,8 @@
 #include "core/text.hpp"
 #include "runner/model_input.hpp"
 #include "runner/real_rig.hpp"
+#include "app/paths.hpp"
+#include "app/analyse_cohorts.hpp"
 
 namespace dipper {
 namespace {
@@ -33,17 +31,13 @@ Ending run_in_window(Enrolment& enrolment, const Arguments& arguments, bool pilo
   const Node spec =
       arguments.has("--observer") ? read_observer_spec(arguments.text("--observer")) : Node{};
   std::shared_ptr<Observer> observer;
-  if (arguments.has("--observer")) {
-    try_observer(spec, protocol, enrolment.id());
-    observer = observer_for(spec, protocol, enrolment.id());
-  }
+  if (arguments.has("--observer")) observer = tried_observer(spec, protocol, enrolment.id());
   say(summary_text(enrolment.checked()));
   const std::unique_ptr<RealRig> hardware = open_real_rig({.station = protocol.station,
                                                            .background = protocol.background,
                                                            .pilot = pilot,
                                                            .tones = survey.has_tones,
                                                            .triggers = survey.has_triggers,
-
                                                            .model_answers = observer != nullptr,
                                                            .notice = say});
   enrolment.open();
@@ -71,17 +65,16 @@ Ending run_in_window(Enrolment& enrolment, const Arguments& arguments, bool pilo
   return ending;
 }
 
-void update_report(const StudyFile& study, const SessionId& id) {
-  std::vector<Cohort> cohorts = load_cohorts(study, {}, StudyFile::Detail::with_steps);
+void update_report(const StudyFile& study, const std::vector<SubjectProgress>& subjects, const SessionId& id) {
+  std::vector<Cohort> cohorts = load_cohorts(study, subjects, StudyFile::Detail::with_steps);
   analyse(cohorts);
   for (const Cohort& cohort : cohorts) {
-    for (const std::string& note : cohort.notes) say(note);
     for (const Result& result : cohort.results) {
       if (result.subject == id.subject && result.source == id.source && !result.finding.empty())
         print(one_line(result.finding) + "\n");
     }
   }
-  const std::string page = std::filesystem::path(study.path()).replace_extension(".html");
+  const std::string page = report_path(study.path());
   write_file(page, study_report(cohorts));
   print(fmt::format("The report is {}.\n", page));
 }
@@ -92,7 +85,7 @@ void run_subject(const Arguments& arguments) {
                             : pilot                     ? DataSource::pilot
                                                         : DataSource::human;
   Enrolment enrolment(arguments,
-                      arguments.has("--station") ? station_of(arguments) : pilot_station(arguments),
+                      arguments.has("--station") ? std::optional(station_of(arguments)) : std::nullopt,
                       source);
   refuse_if_complete(enrolment);
   const Ending ending = run_in_window(enrolment, arguments, pilot);
@@ -107,7 +100,7 @@ void run_subject(const Arguments& arguments) {
                     session_summary(*session)));
   if (ending == Ending::stopped) return print("The same command goes on from here.\n");
   try {
-    update_report(enrolment.study(), id);
+    update_report(enrolment.study(), subjects, id);
   } catch (const std::exception& failure) {
     say(fmt::format("The session is saved, but the report was not updated: {}", failure.what()));
   }

@@ -4,6 +4,7 @@
 #include "app/enrolment.hpp"
 #include "app/simulation.hpp"
 #include "core/text.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -37,8 +38,7 @@ void simulate_sessions(const Arguments& arguments) {
   Enrolment enrolment(arguments, station_of(arguments), DataSource::simulated);
   const Protocol& protocol = enrolment.protocol();
   const Node spec = read_observer_spec(arguments.text("--observer"));
-  const std::shared_ptr<Observer> observer = observer_for(spec, protocol, enrolment.id());
-  try_observer(spec, protocol, enrolment.id());
+  const std::shared_ptr<Observer> observer = tried_observer(spec, protocol, enrolment.id());
   enrolment.open();
   enrolment.teach(*observer);
 
@@ -60,10 +60,7 @@ void simulate_sessions(const Arguments& arguments) {
 
   const std::string subject = quote(enrolment.id().subject);
   if (arguments.has("--json")) {
-    print(fmt::format(R"({{"db": {}, "subject": {}, "sessions": {}, "trials": {}, "correct": {}}})"
-                      "\n",
-                      to_json(Node::of_text(enrolment.path())),
-                      to_json(Node::of_text(enrolment.id().subject)), sessions, trials, correct));
+    print(printed({{"db", enrolment.path()}, {"subject", enrolment.id().subject}, {"sessions", sessions}, {"trials", trials}, {"correct", correct}}));
   } else if (trials == 0) {
     print(fmt::format("Subject {} has no trials left to do in {}.\n", subject, enrolment.path()));
   } else {

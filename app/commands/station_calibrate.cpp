@@ -80,8 +80,7 @@ std::string calibration_stem(const std::string& path, const std::string& date) {
 }
 
 void calibrate_station(const Arguments& arguments) {
-  CalibrateSettings settings;
-  arguments.read([&](Fields& fields) { settings = read_calibrate_settings(fields); });
+  const CalibrateSettings settings = arguments.read(read_calibrate_settings);
   const std::string path = station_path(arguments);
   const std::string text = decode(read_file(path), Place(path));
   // The old luminance is about to go, so it need not be sound, or there at all.

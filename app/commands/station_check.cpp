@@ -5,10 +5,10 @@
 
 #include "app/console.hpp"
 #include "app/station_file.hpp"
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "runner/card_screen.hpp"
 #include "runner/real_rig.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -41,21 +41,17 @@ std::string findings_as_text(const std::vector<Finding>& findings) {
 }
 
 std::string findings_as_json(const std::vector<Finding>& findings, Finding::Verdict worst) {
-  Node checks = Node::of_list({});
+  Json checks = Json::array();
   for (const Finding& finding : findings) {
-    Node& check = checks.items.emplace_back(Node::of_map());
-    check.set("topic", Node::of_text(finding.topic));
-    check.set("verdict", Node::of_text(std::string(to_text(finding.verdict))));
-    check.set("finding", Node::of_text(finding.text));
-    check.set("remedy", Node::of_text(finding.remedy));
+    checks.push_back({{"topic", finding.topic}, {"verdict", to_text(finding.verdict)}, {"finding", finding.text}, {"remedy", finding.remedy}});
   }
-  return fmt::format("{{\"verdict\":\"{}\",\"checks\":{}}}\n", to_text(worst), to_json(checks));
+  return printed({{"verdict", to_text(worst)}, {"checks", checks}});
 }
 
 std::vector<Finding> examine_station(const Arguments& arguments) {
   const std::string path = station_path(arguments);
   const bool has_file = arguments.has("--station") || std::filesystem::exists(path);
-  const Station station = has_file ? read_station(read_file(path), Place(path)) : found_station(1);
+  const Station station = has_file ? load_station(path) : found_station(1);
   if (!has_file) say("There is no station.yaml, so this checks the screen as it is found.");
   const auto real =
       open_real_rig({.station = station, .background = mid_grey(station), .pilot = true});

@@ -98,8 +98,7 @@ void init_station(const Arguments& arguments) {
     throw BadInput(Place(path), "this file exists already",
                    "Remove it, or choose another name with --station");
   }
-  InitSettings settings;
-  arguments.read([&](Fields& fields) { settings = read_init_settings(fields); });
+  InitSettings settings = arguments.read(read_init_settings);
   OutputFile file(path);
   Station station = found_station(settings.monitor);
   station.name = settings.name.value_or(std::filesystem::path(path).stem());

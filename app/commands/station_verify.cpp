@@ -6,7 +6,6 @@
 #include "app/console.hpp"
 #include "app/patch_readings.hpp"
 #include "app/station_file.hpp"
-#include "core/files.hpp"
 
 namespace dipper {
 namespace {
@@ -68,10 +67,8 @@ double largest_magnitude(const std::vector<double>& errors) {
 }
 
 void verify_station(const Arguments& arguments) {
-  VerifySettings settings;
-  arguments.read([&](Fields& fields) { settings = read_verify_settings(fields); });
-  const std::string path = station_path(arguments);
-  Station station = read_station(read_file(path), Place(path));
+  const VerifySettings settings = arguments.read(read_verify_settings);
+  Station station = load_station(station_path(arguments));
   station.calibration.date.clear();  // a guess may be verified too
   const PatchPairs pairs = patch_pairs(station, settings.levels, arguments);
 

@@ -1,4 +1,4 @@
-#include "app/cohorts.hpp"
+#include "app/selection.hpp"
 #include "app/console.hpp"
 #include "app/status_view.hpp"
 
@@ -7,12 +7,9 @@ namespace {
 
 void show_status(const Arguments& arguments) {
   const StudyFile study(arguments.text("DB"));
-  std::vector<SubjectProgress> subjects = study_progress(study);
-  const Selection selection = selection_of(arguments, subjects);
-  std::erase_if(subjects,
-                [&](const SubjectProgress& subject) { return !selection.holds(subject); });
-  print(arguments.has("--json") ? status_json(study, subjects)
-                                : status_text(study, subjects, arguments.has("--subject")));
+  const std::vector<SubjectProgress> all = study_progress(study);
+  const std::vector<SubjectProgress> subjects = selected_subjects(all, arguments);
+  print(arguments.has("--json") ? status_json(study, all, subjects) : status_text(study, all, subjects, arguments.has("--subject")));
 }
 
 }  // namespace
@@ -21,7 +18,7 @@ Command status_command() {
   return {
       "status",
       "Show each subject's progress, accuracy, timing and next session; with --subject, each run.",
-      std::vector<Option>{study_option()} + selection_options() +
+      selection_options() +
           std::vector<Option>{json_option()},
       show_status};
 }

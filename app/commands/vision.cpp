@@ -3,7 +3,7 @@
 #include "analysis/noise/settings.hpp"
 #include "analysis/vision/predictions.hpp"
 #include "app/console.hpp"
-#include "app/fit_input.hpp"
+#include "app/tables/fit_input.hpp"
 #include "core/files.hpp"
 
 namespace dipper {
@@ -14,9 +14,9 @@ struct VisionOptions {
   InnerNoise noise;
   Retina retina = modelfest_retina;
 
-  void read(Fields& fields) {
-    model = read_model_settings(fields);
-    if (fields.has("fit")) model.kind = ModelSettings::Kind::gain_control;
+  /// Only the gain-control model is fitted.
+  VisionOptions(Fields& fields, bool fitted) : model(read_model_settings(fields)) {
+    if (fitted) model.kind = ModelSettings::Kind::gain_control;
     noise = read_inner_noise(fields, model.kind);
     retina.grid = model.grid.value_or(retina.grid);
     retina.field = model.field.value_or(retina.field);
@@ -53,11 +53,8 @@ std::vector<GaborThreshold> read_gabor_thresholds(const std::string& path, const
 
 Result vision_result(const Arguments& arguments) {
   if (arguments.has("--two-pixel")) return two_pixel_ellipses();
-  VisionOptions options;
-  arguments.read([&](Fields& fields) {
-    fields.maybe<std::string>({"fit", ""});
-    options.read(fields);
-  });
+  const VisionOptions options =
+      arguments.read([&](Fields& fields) { return VisionOptions(fields, arguments.has("--fit")); });
   const Retina& retina = options.retina;
   if (!arguments.has("--fit"))
     return predict_gabor_thresholds(options.model.build(retina), retina, options.noise);
@@ -69,7 +66,7 @@ Result vision_result(const Arguments& arguments) {
 
 Command vision_command() {
   return {"vision", "Show what a vision model predicts for Gabors: its CSF and its dipper.",
-          options_of([](Fields& fields) { VisionOptions().read(fields); }) +
+          options_of([](Fields& fields) { (void)VisionOptions(fields, false); }) +
               std::vector<Option>{
                   {"--fit", "FILE",
                    "Fit the gain-control model's CSF to the columns frequency and threshold."},

@@ -8,6 +8,7 @@
 #include "app/export/formats.hpp"
 #include "core/csv.hpp"
 #include "core/text.hpp"
+#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -52,19 +53,11 @@ void describe_dataset(const std::filesystem::path& folder, const Protocol& proto
   const std::string title = source == DataSource::human
                                 ? protocol.name
                                 : fmt::format("{} ({} data)", protocol.name, to_text(source));
-  write_file(folder / "dataset_description.json",
-             fmt::format(R"({{
-  "Name": {},
-  "BIDSVersion": "1.9.0",
-  "DatasetType": "raw",
-  "GeneratedBy": [{{"Name": "dipper", "Version": "{}"}}]
-}}
-)",
-                         to_json(Node::of_text(title)), DIPPER_VERSION));
-  write_file(folder / "participants.json",
-             R"({"subject": {"Description": "The subject's ID in the study file."}})"
-             "\n");
-
+  const Json program{{"Name", "dipper"}, {"Version", DIPPER_VERSION}};
+  const Json description{{"Name", title}, {"BIDSVersion", "1.9.0"}, {"DatasetType", "raw"}, {"GeneratedBy", Json::array({program})}};
+  write_file(folder / "dataset_description.json", printed(description, 2));
+  const Json participants{{"subject", {{"Description", "The subject's ID in the study file."}}}};
+  write_file(folder / "participants.json", printed(participants, 2));
   write_file(folder / "README",
              fmt::format("{}\n\n{}\n\nEach session has one table, with a row for each trial. The "
                          "JSON file beside it describes the columns. "
@@ -104,7 +97,7 @@ std::string export_bids(const ExportedTrials& trials, const std::string& path) {
   const std::string task = "task-" + bids_label(protocol->name);
   TrialTable table(
       trials, {.separator = '\t', .missing = "n/a", .rt = "response_time", .single_lines = true});
-  Progress progress("Exporting trials", records_in(trials));
+  Progress progress("Exporting trials", trials.records());
   long rows = 0;
   std::vector<std::string> stems;
   for (auto first = trials.runs.begin(); first != trials.runs.end();) {

@@ -15,7 +15,4 @@ std::string export_bids(const ExportedTrials& trials, const std::string& path);
 /// Trials x intervals x rows x columns of contrast, in the order of the CSV file's rows.
 std::string export_npy(const ExportedTrials& trials, const std::string& path);
 
-/// For progress: time-outs are among them.
-long records_in(const ExportedTrials& trials);
-
 }  // namespace dipper

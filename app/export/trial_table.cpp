@@ -8,6 +8,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "analysis/data_set.hpp"
+#include "app/json.hpp"
 #include "core/csv.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -55,19 +57,17 @@ const std::map<std::string, std::string_view>& column_help() {
   return help;
 }
 
-std::string described(const std::string& name, std::string_view description,
-                      std::string_view unit) {
-  Node entry = Node::of_map();
-  entry.set("Description", Node::of_text(std::string(description)));
-  if (!unit.empty()) entry.set("Units", Node::of_text(std::string(unit)));
-  return fmt::format("  {}: {}", to_json(Node::of_text(name)), to_json(entry));
-}
-
 }  // namespace
+
+long ExportedTrials::records() const {
+  long count = 0;
+  for (const StoredRun& run : runs) count += run.records;
+  return count;
+}
 
 struct TrialTable::Rows {
   const StoredRun* run;
-  Scale scale;
+  const Protocol* protocol;
   std::vector<TrialRecord> records;
   std::string text;
   long count = 0;
@@ -77,10 +77,12 @@ struct TrialTable::Rows {
 TrialTable::TrialTable(const ExportedTrials& trials, Dialect dialect)
     : trials_(trials), dialect_(dialect), protocols_(trials.study) {
   std::set<std::string> seen;
+  bool has_phases = false;
   for (const StoredRun& run : trials.runs) {
     coefficients_ = std::max(coefficients_, trials.study.most_coefficients(run));
     if (!seen.insert(run.protocol).second) continue;
     const Protocol& protocol = *protocols_.of(run);
+    has_phases = has_phases || protocol.phases.size() > 1;
     for (const auto& names : {protocol.variable_names(), protocol.source.overrides.keys(),
                               protocol.practice.set.keys(), protocol.catch_trials.set.keys()}) {
       for (const std::string& name : names) {
@@ -89,12 +91,16 @@ TrialTable::TrialTable(const ExportedTrials& trials, Dialect dialect)
     }
   }
   units_.resize(variables_.size());
+  // A grating's phase is a common variable, and a variable keeps its name.
+  const bool taken = std::ranges::count(variables_, "phase", lower) > 0;
+  if (has_phases) phase_column_ = taken ? "protocol_phase" : "phase";
 }
 
 std::string TrialTable::header() const {
   std::vector<std::string> names;
   for (const std::string& name : trial_columns())
     names.emplace_back(name == "rt" ? dialect_.rt : name);
+  if (!phase_column_.empty()) names.push_back(phase_column_);
   names.insert(names.end(), variables_.begin(), variables_.end());
   for (int i = 1; i <= coefficients_; ++i) names.push_back(fmt::format("x{}", i));
   return join(names, std::string(1, dialect_.separator)) + "\n";
@@ -107,8 +113,7 @@ long TrialTable::write(std::span<const StoredRun> runs, OutputFile& file, Progre
     std::vector<Rows> pieces;
     while (!runs.empty() && pieces.size() < pieces_at_once) {
       const StoredRun& run = runs.front();
-      pieces.push_back(
-          {&run, protocols_.of(run)->station.scale(), trials_.study.trials_after(done, run)});
+      pieces.push_back({&run, protocols_.of(run).get(), trials_.study.trials_after(done, run)});
       done += rows_a_lock;
       if (done < run.records) continue;
       runs = runs.subspan(1);
@@ -139,6 +144,7 @@ void TrialTable::add_rows(Rows& rows) const {
   const StoredRun& run = *rows.run;
   const SessionId& id = run.record.session;
   const std::string name = run_name(run.id);
+  const int phase = rows.protocol->phase_of(id.number) + 1;
   std::string& out = rows.text;
   const auto text = [&](std::string_view value) { add_text(out, value); };
   const auto number = [&](auto value) { append_number(out += dialect_.separator, value); };
@@ -169,6 +175,7 @@ void TrialTable::add_rows(Rows& rows) const {
     number(int{run.excluded()});
     text(run.design);
     text(name);
+    if (!phase_column_.empty()) number(phase);
     const auto [cells, is_new] = variable_cells.try_emplace(&plan.variables.map());
     if (is_new) cells->second = variable_cells_of(plan.variables, rows);
     out += cells->second;
@@ -180,11 +187,12 @@ void TrialTable::add_rows(Rows& rows) const {
 }
 
 std::string TrialTable::variable_cells_of(const Variables& variables, Rows& rows) const {
+  const Scale scale = rows.protocol->station.scale();
   std::string cells;
   for (std::size_t i = 0; i < variables_.size(); ++i) {
     const Node* value = variables.map().find(variables_[i]);
     const std::string label = value != nullptr ? to_label(*value) : "";
-    const std::optional<Measure> measure = measure_in_label(label, rows.scale);
+    const std::optional<Measure> measure = measure_in_label(label, scale);
     if (measure) {
       append_number(cells += dialect_.separator, measure->value);
       rows.units[i] = std::max(rows.units[i], measure->unit);
@@ -205,28 +213,33 @@ void TrialTable::add_text(std::string& out, std::string_view text) const {
 }
 
 std::string TrialTable::dictionary(const std::string& task) const {
-  std::vector<std::string> entries;
-  if (!task.empty()) entries.push_back(R"(  "TaskName": )" + to_json(Node::of_text(task)));
+  Json entries;
+  const auto describe = [&](std::string_view column, std::string_view description,
+                            std::string_view unit = "") {
+    Json& entry = entries[std::string(column)];
+    entry["Description"] = description;
+    if (!unit.empty()) entry["Units"] = unit;
+  };
+  if (!task.empty()) entries["TaskName"] = task;
   for (const std::string& name : trial_columns()) {
     const bool time = name == "rt";
-    entries.push_back(
-        described(std::string(time ? dialect_.rt : name), column_help().at(name), time ? "s" : ""));
+    describe(time ? dialect_.rt : name, column_help().at(name), time ? "s" : "");
   }
+  if (!phase_column_.empty())
+    describe(phase_column_, "The session's place in the protocol's phases, from 1.");
   for (std::size_t i = 0; i < variables_.size(); ++i) {
-    entries.push_back(described(variables_[i],
-                                fmt::format("The protocol's ${}{}.", variables_[i],
-                                            units_[i] == Unit::fraction ? ", as a fraction" : ""),
-                                symbol(units_[i])));
+    describe(variables_[i],
+             fmt::format("The protocol's ${}{}.", variables_[i],
+                         units_[i] == Unit::fraction ? ", as a fraction" : ""),
+             symbol(units_[i]));
   }
   for (int i = 1; i <= coefficients_; ++i) {
-    entries.push_back(
-        described(fmt::format("x{}", i),
-                  fmt::format("Coefficient {} of the stimulus, signal plus noise, in units of the "
-                              "signal's weights. Intervals follow one another.",
-                              i),
-                  ""));
+    describe(fmt::format("x{}", i),
+             fmt::format("Coefficient {} of the stimulus, signal plus noise, in units of the "
+                         "signal's weights. Intervals follow one another.",
+                         i));
   }
-  return "{\n" + join(entries, ",\n") + "\n}\n";
+  return printed(entries, 2);
 }
 
 }  // namespace dipper

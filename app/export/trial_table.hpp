@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "app/cohorts.hpp"
+#include "app/stored_protocols.hpp"
 #include "app/console.hpp"
 #include "core/files.hpp"
 
@@ -18,6 +18,8 @@ struct ExportedTrials {
   [[nodiscard]] bool holds(const TrialRecord& record) const {
     return unanswered || record.response.has_value();
   }
+  /// For progress: time-outs are among them.
+  [[nodiscard]] long records() const;
 };
 
 /// How a table is spelt.
@@ -28,7 +30,8 @@ struct Dialect {
   bool single_lines = false;   ///< no cell may hold a line break or a tab
 };
 
-/// One row for each trial: the columns of the view `trials`, each variable, and each coefficient.
+/// One row for each trial: the columns of the view `trials`, the phase if the study has several,
+/// each variable, and each coefficient.
 class TrialTable {
  public:
   TrialTable(const ExportedTrials& trials, Dialect dialect);
@@ -48,6 +51,7 @@ class TrialTable {
   const ExportedTrials& trials_;
   Dialect dialect_;
   StoredProtocols protocols_;
+  std::string phase_column_;  // empty if there is none
   std::vector<std::string> variables_;
   std::vector<Unit> units_;
   int coefficients_ = 0;

@@ -176,4 +176,14 @@ TEST_CASE("a merge with another study, or with a file that is none, changes noth
   CHECK_FALSE(folder.has("new.db"));
 }
 
+TEST_CASE("a subject's position matters though neighbours share a counterbalanced value") {
+  const Folder folder;
+  const Outcome moved = simulate_small(
+      folder, "s.db", "1",
+      {"--set", "variables.tilt={kind: counterbalanced, values: [0 deg, 90 deg], every: 2}",
+       "--session", "2"});
+  CHECK(moved.status == 2);
+  CHECK(contains(moved.err, "--position"));
+}
+
 }  // namespace dipper

@@ -154,6 +154,20 @@ TEST_CASE("an excluded session does not set where the next staircase starts") {
   };
   CHECK(second_start("a.db", true) == doctest::Approx(0.08));
   CHECK(second_start("b.db", false) != doctest::Approx(0.08));
+
+  // A session that is done again from its start begins after the exclusion too.
+  const std::string run = sql_rows(folder.path("b.db"), "SELECT run FROM trials").back();
+  dipper_output({"exclude", "b.db", "--subject", "1", "--session", "1", "--reason", "keys swapped"},
+                folder);
+  dipper_output({"exclude", "b.db", "--subject", "1", "--session", "2", "--run", run, "--reason",
+                 "a bad start"},
+                folder);
+  simulate_small(folder, "b.db", "1", carry);
+  CHECK(
+      std::stod(
+          sql_rows(folder.path("b.db"),
+                   "SELECT variables ->> 'level' FROM trials WHERE role = 'main' AND NOT excluded")
+              .at(0)) == doctest::Approx(0.08));
 }
 
 TEST_CASE("a slow disk delays no frame") {

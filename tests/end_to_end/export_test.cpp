@@ -54,6 +54,26 @@ TEST_CASE("variables are exported as numbers, with their units in the dictionary
                     folder) == "[0.02, 0.04, 0.08] [2, 4] cpd\n");
 }
 
+TEST_CASE("a study with phases has a column for them, which gives way to a variable's name") {
+  const Folder folder;
+  const auto exported = [&](const std::string& protocol, const std::string& column) {
+    folder.write("small.yaml",
+                 protocol + "phases: [{sessions: 2}, {sessions: 1, set: {tilt: 0 deg}}]\n");
+    REQUIRE(simulate_small(folder, column + ".db", "1").status == 0);
+    dipper_output({"export", column + ".db", "-o", "t.csv"}, folder);
+    CHECK(contains(json_text(folder.read("t.dictionary.json"), "/" + column), "phases"));
+    return python_says(
+        "import pandas; t = pandas.read_csv('t.csv'); print(sorted(set(zip(t.session, t." + column +
+            "))))",
+        folder);
+  };
+  std::string protocol = small_protocol();
+  CHECK(exported(protocol, "protocol_phase") == "[(1, 1), (2, 1), (3, 2)]\n");
+  protocol.replace(protocol.find("  phase:"), 8, "  shift:");
+  protocol.replace(protocol.find("$phase"), 6, "$shift");
+  CHECK(exported(protocol, "phase") == "[(1, 1), (2, 1), (3, 2)]\n");
+}
+
 TEST_CASE("any label survives export, and stays text in a spreadsheet") {
   const Folder folder;
   folder.write("small.yaml", small_protocol());

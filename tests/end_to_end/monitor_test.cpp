@@ -146,4 +146,14 @@ TEST_CASE("a run beside a busy monitor saves the same trials as one alone") {
   CHECK(trial_facts(folder.path("s.db")) == trial_facts(folder.path("alone.db")));
 }
 
+TEST_CASE("the monitor does not count the trials of a restarted block twice") {
+  const Folder folder;
+  VirtualVisit visit = small_visit(folder, "s.db", "1");
+  visit.given["--set"] = {"catch.trials=0"};
+  stopping_after(11, visit).attend();
+  visit.given["--restart-block"] = {"true"};
+  stopping_after(12, visit).attend();
+  CHECK(Monitor(folder, {"s.db"}).comes_to_show("/progress", progress_bar_at(9)));
+}
+
 }  // namespace dipper

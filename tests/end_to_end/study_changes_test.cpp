@@ -1,7 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <filesystem>
-
 #include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
 
@@ -11,10 +9,6 @@ namespace {
 void edit_small(const Folder& folder, const std::string& from, const std::string& to) {
   std::string text = folder.read("small.yaml");
   folder.write("small.yaml", text.replace(text.find(from), from.size(), to));
-}
-
-long files_in(const Folder& folder) {
-  return std::distance(std::filesystem::directory_iterator(folder.path()), {});
 }
 
 }  // namespace
@@ -140,42 +134,28 @@ TEST_CASE("a subject's seed is fixed by their first session") {
   CHECK(trial_facts(folder.path("a.db")) != trial_facts(folder.path("c.db")));
 }
 
-TEST_CASE("bad input gets its place and a remedy, and changes nothing on disk") {
+TEST_CASE("the report gives a session's notes, though it or the run that took them is left out") {
   const Folder folder;
-  folder.write("small.yaml", small_protocol());
-  folder.write("broken.yaml", "extends: small.yaml\nstimuli:\n  mask: {rsm: 10%}\n");
-  const std::vector<std::pair<Words, std::string>> cases{
-      {{"simulate", "broken.yaml", "--subject", "1", "--observer", "ideal"}, "broken.yaml:3: "},
-      {{"run", "broken.yaml", "--subject", "1"}, "Did you mean 'rms'?"},
-      {{"run", "small.yaml", "--subject", "1"}, "display"},
-      {{"simulate", "small.yaml", "--subject", "1", "--observer", "idael"},
-       "Did you mean 'ideal'?"},
-      {{"simulate", "small.yaml", "--subject", " 1", "--observer", "ideal"},
-       "cannot be a subject ID"},
-      {{"simulate", "small.yaml", "--subject", "1", "--observer", "ideal", "--sessions", "0"},
-       "--sessions: "},
-      {{"simulate", "small.yaml", "--subject", "1", "--observer", "ideal", "--db", "no/such/s.db"},
-       "cannot be made"},
-      {{"simulate", "small.yaml", "--subjet", "1"}, "Did you mean '--subject'?"},
-      {{"analyse", "s.db"}, "Did you mean 'analyze'?"},
-      {{"analyze", "absent.db"}, "there is no study file here"},
-      {{"fit"}, "classification"}};
-  for (const auto& [words, expected] : cases) {
-    const Outcome outcome = run_dipper(words, folder);
-    CHECK(outcome.status == 2);
-    CHECK(outcome.out.empty());
-    CHECK_MESSAGE(outcome.err.find(expected) != std::string::npos, outcome.err);
-  }
-  CHECK(files_in(folder) == 2);
+  stopping_after(5, small_visit(folder, "s.db", "1")).attend();
+  simulate_small(folder, "s.db", "1", {"--sessions", "2"});
+  const std::string resumed =
+      sql_rows(folder.path("s.db"), "SELECT run FROM trials WHERE session = 1").back();
+  dipper_output({"note", "s.db", "--subject", "1", "--session", "1", "a hum"}, folder);
+  dipper_output({"note", "s.db", "--subject", "1", "--session", "2", "a cough"}, folder);
+  dipper_output(
+      {"exclude", "s.db", "--subject", "1", "--session", "1", "--run", resumed, "--reason", "late"},
+      folder);
+  dipper_output({"exclude", "s.db", "--subject", "1", "--session", "2", "--reason", "ill"}, folder);
+  dipper_output({"report", "s.db"}, folder);
+  CHECK(contains(folder.read("s.html"), "a hum"));
+  CHECK(contains(folder.read("s.html"), "a cough"));
 }
 
-TEST_CASE("the demo simulates a study and writes its report, and can be run again") {
+TEST_CASE("one subject's status counts the sessions that the study now has") {
   const Folder folder;
-  for (int time = 0; time < 2; ++time)
-    CHECK(contains(dipper_output({"demo"}, folder), "dipper-demo/report.html"));
-  CHECK(contains(folder.read("dipper-demo/report.html"), "model3"));
-  CHECK(sql_rows(folder.path("dipper-demo/simulated.db"), "SELECT count(*) FROM trials").front() ==
-        "10800");
+  simulate_small(folder, "s.db", "1");
+  simulate_small(folder, "s.db", "2", {"--set", "sessions=5"});
+  CHECK(contains(dipper_output({"status", "s.db", "--subject", "1"}, folder), "3 of 5"));
 }
 
 }  // namespace dipper

@@ -1,12 +1,14 @@
-#include "app/fit_input.hpp"
+#include "app/tables/fit_input.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
-#include "analysis/data_set.hpp"
 #include "app/console.hpp"
+#include "app/tables/answer_column.hpp"
+#include "app/tables/cells.hpp"
 #include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -14,34 +16,26 @@
 namespace dipper {
 namespace {
 
-/// Whether a row of an export is one that the study's own analyses would use.
-bool counts_in_export(const Table& table, int row, const std::array<int, 3>& columns) {
-  return table.text(row, columns[0]) == to_text(TrialRole::main) &&
-         table.text(row, columns[1]) == to_text(Fate::kept) && table.text(row, columns[2]) == "0";
-}
-
-std::vector<int> grouping_columns(const Table& table, const std::vector<int>& rows,
-                                  const Arguments& arguments) {
-  std::vector<int> columns;
-  for (const std::string& name : arguments.list("--by"))
-    columns.push_back(table.column(name, "--by"));
-  if (!is_export(table)) return columns;
-  for (const char* name : {"subject", "design", "data"}) {
-    const int column = table.find(name).front();
-    const bool varies = std::ranges::any_of(
-        rows, [&](int row) { return table.text(row, column) != table.text(rows.front(), column); });
-    if (varies && std::ranges::find(columns, column) == columns.end())
-      columns.insert(columns.begin(), column);
+/// All rows; or of an export, those that the study's own analyses would use.
+std::vector<int> rows_that_count(const Table& table) {
+  std::vector<int> rows(table.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (!is_export(table)) return rows;
+  const int role = table.column("role", "");
+  const int fate = table.column("fate", "");
+  const AnswerColumn excluded(table, "excluded", "");
+  const auto left_out = std::erase_if(rows, [&](int row) {
+    return table.text(row, role) != to_text(TrialRole::main) ||
+           table.text(row, fate) != to_text(Fate::kept) || excluded.holds(row);
+  });
+  if (left_out > 0) {
+    say(fmt::format("Left out {} of practice, catch, mistimed or excluded trials.",
+                    count_of(static_cast<long>(left_out), "row")));
   }
-  return columns;
+  return rows;
 }
 
 }  // namespace
-
-bool is_export(const Table& table) {
-  return std::ranges::all_of(trial_columns(),
-                             [&](const std::string& name) { return !table.find(name).empty(); });
-}
 
 std::vector<Option> fit_options() {
   return {{"FILE", "", "A table, such as a CSV file.", true},
@@ -57,14 +51,9 @@ Table read_fit_table(const Arguments& arguments, std::vector<std::string> wanted
 }
 
 std::vector<int> rows_with(const Table& table, const std::vector<int>& columns) {
-  std::optional<std::array<int, 3>> standing;
-  if (is_export(table))
-    standing = {table.find("role").front(), table.find("fate").front(),
-                table.find("excluded").front()};
   std::vector<int> rows;
   std::vector<int> incomplete;
-  for (int row = 0; row < table.rows(); ++row) {
-    if (standing && !counts_in_export(table, row, *standing)) continue;
+  for (const int row : rows_that_count(table)) {
     const bool complete =
         std::ranges::none_of(columns, [&](int column) { return table.missing(row, column); });
     (complete ? rows : incomplete).push_back(row);
@@ -83,33 +72,23 @@ std::vector<int> rows_with(const Table& table, const std::vector<int>& columns) 
     say(fmt::format("{}:{}: left out {} without a value in each of {}, starting here.",
                     first.file(), first.line(), count_of(std::ssize(incomplete), "row"), needed));
   }
-  if (const long others = table.rows() - std::ssize(rows) - std::ssize(incomplete); others > 0)
-    say(fmt::format("Left out {} of practice, catch, mistimed or excluded trials.",
-                    count_of(others, "row")));
   return rows;
 }
 
 std::vector<RowGroup> group_rows(const Table& table, const std::vector<int>& rows,
-                                 const Arguments& arguments) {
-  const std::vector<int> columns = grouping_columns(table, rows, arguments);
-  std::map<GroupKey, std::vector<int>, decltype(&group_before)> sorted(group_before);
-  std::map<std::string, std::vector<int>*> known;  // by the cells as written, which is quicker
-  for (const int row : rows) {
-    std::string cells;
-    for (const int column : columns) cells.append(table.text(row, column)).push_back('\0');
-    std::vector<int>*& group = known[cells];
-    if (group == nullptr) {
-      GroupKey key;
-      for (const int column : columns)
-        key.push_back(group_value(table.names()[column], table.value(row, column), {}));
-      group = &sorted[key];
-    }
-    group->push_back(row);
+                                 const std::vector<std::string>& by) {
+  std::vector<int> columns;
+  const auto is_new = [&](int column) { return std::ranges::count(columns, column) == 0; };
+  for (const std::string& name : by) {
+    if (const int column = table.column(name, "--by"); is_new(column)) columns.push_back(column);
   }
-  std::vector<RowGroup> groups;
-  groups.reserve(sorted.size());
-  for (auto& [key, members] : sorted) groups.push_back({key, std::move(members)});
-  return groups;
+  if (!is_export(table)) return rows_alike_in(table, rows, columns);
+  for (const char* name : {"subject", "design", "data"}) {
+    const int column = table.column(name, "");
+    if (is_new(column) && !is_fixed_in(table, rows, column))
+      columns.insert(columns.begin(), column);
+  }
+  return rows_alike_in(table, rows, columns);
 }
 
 std::vector<Result> fit_each(const std::vector<RowGroup>& groups, const FitRows& fit) {
@@ -123,6 +102,7 @@ std::vector<Result> fit_each(const std::vector<RowGroup>& groups, const FitRows&
   for (std::size_t i = 0; i < groups.size(); ++i) {
     for (Result& result : fitted[i]) {
       result.group.insert(result.group.begin(), groups[i].key.begin(), groups[i].key.end());
+      result.name_group();
       results.push_back(std::move(result));
     }
   }

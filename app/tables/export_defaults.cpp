@@ -1,32 +1,21 @@
-#include "app/export_defaults.hpp"
+#include "app/tables/export_defaults.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "analysis/psychometric/figures.hpp"
-#include "app/answer_column.hpp"
+#include "app/tables/cells.hpp"
+#include "app/tables/row_groups.hpp"
 #include "core/records.hpp"
 
 namespace dipper {
 namespace {
 
-/// The rows that agree in all these columns, in the file's order.
-std::vector<std::vector<int>> rows_alike_in(const Table& table, const std::vector<int>& rows,
-                                            const std::vector<std::string>& names) {
+std::vector<RowGroup> split_by(const Table& table, const std::vector<int>& rows,
+                               std::initializer_list<const char*> names) {
   std::vector<int> columns;
-  columns.reserve(names.size());
-  for (const std::string& name : names) columns.push_back(table.find(name).front());
-  std::map<std::string, std::size_t> places;
-  std::vector<std::vector<int>> sets;
-  for (const int row : rows) {
-    std::string cells;
-    for (const int column : columns) cells.append(table.text(row, column)).push_back('\0');
-    const auto [place, is_new] = places.try_emplace(cells, sets.size());
-    if (is_new) sets.emplace_back();
-    sets[place->second].push_back(row);
-  }
-  return sets;
+  for (const char* name : names) columns.push_back(table.column(name, ""));
+  return rows_alike_in(table, rows, columns);
 }
 
 std::vector<double> levels_in_rows(const Table& table, const std::vector<int>& rows, int level) {
@@ -40,17 +29,14 @@ std::vector<double> levels_in_rows(const Table& table, const std::vector<int>& r
 
 std::vector<std::string> condition_columns(const Table& table, const std::vector<int>& rows,
                                            int level) {
-  const auto conditions = rows_alike_in(table, rows, {"design", "condition"});
+  const auto conditions = split_by(table, rows, {"design", "condition"});
   std::vector<std::string> names;
   for (int column = 0; column < std::ssize(table.names()); ++column) {
     const std::string& name = table.names()[column];
-    if (column == level || std::ranges::count(trial_columns(), name) > 0) continue;
-    const auto fixed_in = [&](const std::vector<int>& some) {
-      return std::ranges::all_of(some, [&](int row) {
-        return table.text(row, column) == table.text(some.front(), column);
-      });
-    };
-    if (std::ranges::all_of(conditions, fixed_in) && !fixed_in(rows)) names.push_back(name);
+    if (column == level || is_trial_column(name)) continue;
+    const auto is_fixed = [&](const RowGroup& one) { return is_fixed_in(table, one.rows, column); };
+    if (std::ranges::all_of(conditions, is_fixed) && !is_fixed_in(table, rows, column))
+      names.push_back(name);
   }
   return names;
 }
@@ -68,8 +54,8 @@ bool levels_follow_tracks(const Table& table, const std::vector<int>& rows, int 
   // Von Neumann's ratio of ranks. In random order, half the mean square step is the variance.
   double steps = 0;
   double spread = 0;
-  for (const auto& track : rows_alike_in(table, rows, {"data", "design", "subject", "condition"})) {
-    std::vector<double> ranks = levels_in_rows(table, track, level);
+  for (const auto& track : split_by(table, rows, {"data", "design", "subject", "condition"})) {
+    std::vector<double> ranks = levels_in_rows(table, track.rows, level);
     std::vector<double> sorted = ranks;
     std::ranges::sort(sorted);
     for (double& rank : ranks) {
@@ -82,7 +68,10 @@ bool levels_follow_tracks(const Table& table, const std::vector<int>& rows, int 
     }
   }
   const double correlation = spread > 0 ? 1 - steps / spread : 0;
-  return correlation > std::max(0.3, 3.5 / std::sqrt(static_cast<double>(rows.size())));
+  constexpr double least_of_a_track = 0.3;
+  constexpr double standard_errors = 3.5;
+  return correlation >
+         std::max(least_of_a_track, standard_errors / std::sqrt(static_cast<double>(rows.size())));
 }
 
 }  // namespace dipper

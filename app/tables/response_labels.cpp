@@ -1,4 +1,4 @@
-#include "app/response_labels.hpp"
+#include "app/tables/response_labels.hpp"
 
 #include <fmt/core.h>
 
@@ -8,6 +8,7 @@
 #include <set>
 
 #include "app/console.hpp"
+#include "app/tables/cells.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -19,12 +20,6 @@ struct LabelUse {
 };
 using LabelRows = std::map<std::string, LabelUse>;
 using LabelSet = std::set<std::string>;
-
-/// 1.0 is the label 1, and Yes is yes.
-std::string plain_label(std::string_view text) {
-  const auto number = parse_number(text);
-  return number ? fmt::format("{}", *number) : lower(text);
-}
 
 /// The affirmative label, if these are a pair such as yes and no. Otherwise empty.
 std::string affirmative_of(const LabelRows& labels) {

@@ -8,7 +8,7 @@
 
 #include "analysis/result.hpp"
 #include "app/command.hpp"
-#include "core/table.hpp"
+#include "app/tables/row_groups.hpp"
 
 namespace dipper {
 
@@ -18,23 +18,24 @@ std::vector<Option> fit_options();
 /// Reads FILE. `wanted` are the columns that the fit needs, by which the header is found.
 Table read_fit_table(const Arguments& arguments, std::vector<std::string> wanted);
 
-/// Whether `dipper export` wrote it.
-bool is_export(const Table& table);
-
 /// The rows that are trials: those with a value in every one of `columns`. It says how many rows it
 /// left out, and throws BadInput if none is left. Of a dipper export, it takes only the trials that
 /// the study's own analyses would.
 std::vector<int> rows_with(const Table& table, const std::vector<int>& columns);
 
-struct RowGroup {
-  GroupKey key;
-  std::vector<int> rows;
-};
-
-/// Splits `rows` by the --by columns. What a dipper export keeps apart (`data`, `design` and
-/// `subject`) is never pooled.
+/// Splits `rows` by the columns that --by names. What a dipper export keeps apart (`data`, `design`
+/// and `subject`) is never pooled.
 std::vector<RowGroup> group_rows(const Table& table, const std::vector<int>& rows,
-                                 const Arguments& arguments);
+                                 const std::vector<std::string>& by);
+
+/// Of items that stand one for each row of a table, those of some rows.
+template <class Item>
+std::vector<Item> at_rows(const std::vector<Item>& items, const std::vector<int>& rows) {
+  std::vector<Item> some;
+  some.reserve(rows.size());
+  for (const int row : rows) some.push_back(items[row]);
+  return some;
+}
 
 using FitRows = std::function<std::vector<Result>(const std::vector<int>& rows)>;
 /// Fits the groups on all cores, and gives each result its group's key.

@@ -1,13 +1,13 @@
 #pragma once
 
-// The ways in which labs write down answers, levels and counts.
+// The ways in which labs write down answers and counts.
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/command.hpp"
 #include "core/table.hpp"
-#include "core/units.hpp"
 
 namespace dipper {
 
@@ -36,11 +36,29 @@ class AnswerColumn {
   std::optional<std::string> value_;
 };
 
-/// A number, with its unit if it has one. Throws BadInput for anything else.
-Measure measure_in(const Table& table, int row, int column);
-/// The same, and it must be in `unit`.
-double value_in(const Table& table, int row, int column, Unit unit);
-/// A whole number from 0. Throws BadInput for anything else.
-double count_in_cell(const Table& table, int row, int column);
+struct RowCount {
+  double successes = 0;
+  double trials = 0;
+};
+
+/// Counts, or single trials, in the columns that --correct and --total name.
+class CountColumns {
+ public:
+  CountColumns(const Table& table, const Arguments& arguments);
+
+  static std::vector<Option> options();
+  /// The names that it may need, by which a table's header is found.
+  static std::vector<std::string> names_in(const Arguments& arguments);
+
+  [[nodiscard]] const AnswerColumn& answers() const { return answers_; }
+  /// The column of levels, and then its own.
+  [[nodiscard]] std::vector<int> columns_after(int level) const;
+  [[nodiscard]] RowCount count(int row) const;
+
+ private:
+  const Table& table_;
+  AnswerColumn answers_;
+  std::optional<int> total_;
+};
 
 }  // namespace dipper

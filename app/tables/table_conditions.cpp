@@ -1,12 +1,14 @@
-#include "app/table_conditions.hpp"
+#include "app/tables/table_conditions.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "analysis/noise/viewing.hpp"
+#include "app/tables/cells.hpp"
 #include "core/text.hpp"
 #include "protocols/scene.hpp"
 
@@ -29,17 +31,18 @@ class ConditionFinder {
   /// The protocol's own spelling of a value, or else the text with the protocol's unit.
   [[nodiscard]] std::string spelling(const std::string& name, const std::string& text) const {
     const auto given = parse_measure(text, scale_);
+    if (!given) return label_spelling(name, text);
     Unit unit = Unit::none;
     for (const Node& variables : written_) {
-      std::string own = value_in(variables, name);
-      const auto measure = given ? parse_measure(own, scale_) : std::nullopt;
+      std::string own = label_in(variables, name);
+      const auto measure = parse_measure(own, scale_);
       if (!measure) continue;
       if (measure->unit != Unit::none) unit = measure->unit;
       const bool same_unit = symbol(given->unit).empty() || given->unit == measure->unit;
       if (same_unit && std::abs(measure->value - given->value) <= 1e-6 * std::abs(given->value))
         return own;
     }
-    return given && given->unit == Unit::none ? Measure{given->value, unit}.text() : text;
+    return given->unit == Unit::none ? Measure{given->value, unit}.text() : text;
   }
 
   int find(const Node& values) {
@@ -51,7 +54,7 @@ class ConditionFinder {
     const int first = candidates.front();
     for (const std::string& name : protocol_.conditions[first].keys()) {
       const auto differs = [&](int other) {
-        return value_in(written_[other], name) != value_in(written_[first], name);
+        return label_in(written_[other], name) != label_in(written_[first], name);
       };
       if (values.find(name) != nullptr || std::ranges::none_of(candidates, differs)) continue;
       throw BadInput(values.place,
@@ -67,15 +70,25 @@ class ConditionFinder {
   }
 
  private:
-  static std::string value_in(const Node& variables, const std::string& name) {
+  static std::string label_in(const Node& variables, const std::string& name) {
     return variables.find(name) != nullptr ? to_label(*variables.find(name)) : "";
+  }
+
+  /// Letter case and spacing matter only where they tell the protocol's own labels apart.
+  [[nodiscard]] std::string label_spelling(const std::string& name, const std::string& text) const {
+    std::set<std::string> alike;
+    for (const Node& variables : written_) {
+      if (const std::string own = label_in(variables, name); folded(own) == folded(text))
+        alike.insert(own);
+    }
+    return alike.size() == 1 ? *alike.begin() : text;
   }
 
   [[nodiscard]] std::vector<int> conditions_with(const Node& values) const {
     std::vector<int> found;
     for (int i = 0; i < std::ssize(written_); ++i) {
       const auto agrees = [&](const Node& value) {
-        return spelling(value.key, value_in(written_[i], value.key)) == value.text;
+        return spelling(value.key, label_in(written_[i], value.key)) == value.text;
       };
       if (std::ranges::all_of(values.items, agrees)) found.push_back(i);
     }
@@ -119,7 +132,7 @@ std::vector<std::pair<std::string, int>> variable_columns(const Table& table,
 
 std::vector<int> conditions_of_rows(const Table& table, const std::vector<int>& rows,
                                     Protocol& protocol) {
-  constexpr std::size_t most_conditions = 2000;
+  constexpr std::size_t most_table_conditions = 2000;
   const auto columns = variable_columns(table, protocol);
   ConditionFinder finder(protocol);
   std::map<std::string, int> by_cells;
@@ -132,8 +145,9 @@ std::vector<int> conditions_of_rows(const Table& table, const std::vector<int>& 
     const auto [known, is_new] = by_cells.try_emplace(cells);
     if (is_new) {
       const Place place = table.place(row);
-      if (by_cells.size() > most_conditions) {
-        throw BadInput(place, fmt::format("the table has over {} conditions", most_conditions),
+      if (by_cells.size() > most_table_conditions) {
+        throw BadInput(place,
+                       fmt::format("the table has over {} conditions", most_table_conditions),
                        "Remove columns of variables that are drawn afresh on every trial");
       }
       Node values = Node::of_map(place);
