@@ -1,8 +1,8 @@
 #include <malloc.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
-#include <deque>
 #include <exception>
 
 #include "app/command.hpp"
@@ -23,8 +23,11 @@ struct Entry {
 
   [[nodiscard]] Arguments arguments() const {
     Arguments::Given given;
-    for (const auto& [name, option] : options) {
-      if (option->count() > 0) given[name] = option->results();
+    for (const Option& option : command.options) {
+      const std::vector<std::string>& values = options.at(option.name)->results();
+      if (values.empty()) continue;
+      if (option.check != nullptr) option.check(values.back());
+      given[option.name] = values;
     }
     return Arguments(std::move(given));
   }
@@ -33,8 +36,9 @@ struct Entry {
 CLI::Option* add_option(CLI::App& parser, const Option& option) {
   const bool positional = !option.name.starts_with('-');
   if (!positional && option.value.empty())
-    return parser.add_flag(option.name)->description(option.help);
-  CLI::Option* added = parser.add_option(option.name == "-o" ? "-o,--output" : option.name);
+    return parser.add_flag(option.name)->description(option.help)->disable_flag_override();
+  const std::string alias = option.name == "-o" ? "--output" : option.alias;
+  CLI::Option* added = parser.add_option(alias.empty() ? option.name : option.name + "," + alias);
   added->description(option.help)->type_name(option.value)->required(option.needed);
   if (option.repeats) added->expected(1, -1)->allow_extra_args(positional)->take_all();
   return added;
@@ -57,30 +61,38 @@ Entry add_command(CLI::App& program, const Command& command) {
   return entry;
 }
 
-/// What is wrong with the command line, with the nearest word where one is unknown.
-Mistake usage_mistake(CLI::App& program, const CLI::ParseError& error) {
-  CLI::App* parser = &program;
-  std::string path = "dipper";
-  while (!parser->get_subcommands().empty()) {
-    parser = parser->get_subcommands().front();
-    path += " " + parser->get_name();
-  }
+/// For a command line that names no command, or only a family such as `fit`.
+Mistake command_mistake(CLI::App& program) {
+  const bool in_family = !program.get_subcommands().empty();
+  CLI::App& parent = in_family ? *program.get_subcommands().front() : program;
+  const Place place(in_family ? "dipper " + parent.get_name() : "dipper");
   std::vector<std::string> known;
-  for (const CLI::App* inner : parser->get_subcommands({})) known.push_back(inner->get_name());
-  const bool needs_command = !known.empty();
+  for (const CLI::App* inner : parent.get_subcommands({})) known.push_back(inner->get_name());
   const std::vector<std::string> extra = program.remaining(true);
-  if (extra.empty() && needs_command)
-    return {Place(path), "a command is needed", "Choose one of: " + join(known, ", ")};
-  if (extra.empty() || (!needs_command && !extra.front().starts_with('-')))
-    return {Place(path), error.what(), "See '" + path + " --help'"};
-  if (!needs_command) {
-    for (const CLI::Option* option : parser->get_options()) {
+  if (extra.empty()) return {place, "a command is needed", "Choose one of: " + join(known, ", ")};
+  return {place, quote(extra.front()) + " is not a command", suggest(extra.front(), known)};
+}
+
+/// What is wrong with a command's options, in the words of its help.
+Mistake option_mistake(const CLI::App& program, const Entry& entry, const CLI::ParseError& error) {
+  const Place place("dipper " + entry.command.name);
+  const std::vector<std::string> extra = program.remaining(true);
+  const std::string usage = "Write it like '" + synopsis(entry.command) + "', or see --help";
+  if (!extra.empty() && extra.front().starts_with('-')) {
+    std::vector<std::string> known;
+    for (const CLI::Option* option : entry.parser->get_options()) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
+    return {place, quote(extra.front()) + " is not an option", suggest(extra.front(), known)};
   }
-  return {Place(path),
-          quote(extra.front()) + (needs_command ? " is not a command" : " is not an option"),
-          suggest(extra.front(), known)};
+  const bool something_is_missing = error.get_name() == "RequiredError";
+  for (const Option& option : entry.command.options) {
+    const std::size_t count = entry.options.at(option.name)->count();
+    if (something_is_missing && option.needed && count == 0) return {place, spelt(option) + " is needed", usage};
+    if (count > 1 && !option.repeats) return {place, option.name + " is given twice", "Give it once"};
+  }
+  if (!extra.empty()) return {place, quote(extra.front()) + " is one word too many", usage};
+  return {place, error.what(), "See '" + place.file() + " --help'"};
 }
 
 void run(int count, char** words) {
@@ -88,7 +100,7 @@ void run(int count, char** words) {
   program.set_version_flag("--version", "dipper " DIPPER_VERSION);
   program.require_subcommand(1);
   program.footer("Start with 'dipper demo'. 'dipper COMMAND --help' gives a command's options.");
-  std::deque<Entry> entries;
+  std::vector<Entry> entries;
   for (const Command& command : commands()) entries.push_back(add_command(program, command));
   try {
     program.parse(count, words);
@@ -96,7 +108,8 @@ void run(int count, char** words) {
     program.exit(help);
     return;
   } catch (const CLI::ParseError& error) {
-    throw BadInput({usage_mistake(program, error)});
+    const auto named = std::ranges::find_if(entries, [](const Entry& entry) { return entry.parser->parsed(); });
+    throw BadInput({named != entries.end() ? option_mistake(program, *named, error) : command_mistake(program)});
   }
   for (const Entry& entry : entries) {
     if (entry.parser->parsed()) entry.command.run(entry.arguments());
