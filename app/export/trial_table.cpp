@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -55,6 +56,13 @@ const std::map<std::string, std::string_view>& column_help() {
       {"design", "A digest of all that decides what is shown. Analyses keep designs apart."},
       {"run", "One stretch of a session. A session that was resumed has several."}};
   return help;
+}
+
+/// Decibels become a fraction, as they do in a stimulus, so that -20 dB and 5% can share a column.
+std::optional<Measure> exported_measure(const std::string& label, const Scale& scale) {
+  const std::optional<Measure> measure = measure_in_label(label, scale);
+  if (!measure || measure->unit != Unit::decibels) return measure;
+  return Measure{std::pow(10, measure->value / 20), Unit::fraction};
 }
 
 }  // namespace
@@ -192,7 +200,7 @@ std::string TrialTable::variable_cells_of(const Variables& variables, Rows& rows
   for (std::size_t i = 0; i < variables_.size(); ++i) {
     const Node* value = variables.map().find(variables_[i]);
     const std::string label = value != nullptr ? to_label(*value) : "";
-    const std::optional<Measure> measure = measure_in_label(label, scale);
+    const std::optional<Measure> measure = exported_measure(label, scale);
     if (measure) {
       append_number(cells += dialect_.separator, measure->value);
       rows.units[i] = std::max(rows.units[i], measure->unit);

@@ -54,6 +54,25 @@ TEST_CASE("variables are exported as numbers, with their units in the dictionary
                     folder) == "[0.02, 0.04, 0.08] [2, 4] cpd\n");
 }
 
+TEST_CASE("a column has one unit, however its values were written") {
+  const Folder folder;
+  folder.write("small.yaml", small_protocol());
+  folder.write("mixed.yaml", R"(extends: small.yaml
+conditions:
+  - {frequency: 2 cpd, rms: -20 dB, side: 30 arcmin, wait: 6 frames}
+  - {frequency: 2 cpd, rms: 5%, side: 1 deg, wait: 200 ms}
+stimuli:
+  mask: {rms: $rms, size: $side}
+)");
+  dipper_output(
+      {"simulate", "mixed.yaml", "--subject", "1", "--observer", small_observer, "--db", "s.db"},
+      folder);
+  dipper_output({"export", "s.db", "-o", "t.csv"}, folder);
+  CHECK(python_says("import pandas; t = pandas.read_csv('t.csv'); print(sorted(set(zip(t.rms, "
+                    "t.side, t.wait))))",
+                    folder) == "[(0.05, 1.0, 0.2), (0.1, 0.5, 0.1)]\n");
+}
+
 TEST_CASE("a study with phases has a column for them, which gives way to a variable's name") {
   const Folder folder;
   const auto exported = [&](const std::string& protocol, const std::string& column) {
