@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/report/tabulate.hpp"
+#include "analysis/report/prose.hpp"
 #include "core/text.hpp"
 
 namespace dipper {

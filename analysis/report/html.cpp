@@ -105,7 +105,7 @@ std::string html_figures(std::span<const Figure> figures) {
 }
 
 std::string html_section(std::span<const Result> section) {
-  std::string html = html_element("h3", analysis_title(section.front().analysis));
+  std::string html = html_element("h3", as_title(section.front().analysis));
   const std::vector<std::string> findings = findings_of(section);
   html += findings.size() == 1 ? html_element("p", findings.front()) : html_list(findings);
   html += html_list(warnings_of(section), R"(class="note")");

@@ -17,12 +17,6 @@ namespace {
 constexpr std::size_t recent_trials = 20;
 constexpr double longest_silence = 60;  // seconds
 
-std::string span_of_time(double seconds) {
-  if (seconds < 90) return fmt::format("{:.0f} s", std::max(seconds, 0.0));
-  if (seconds < 90 * 60) return fmt::format("{:.0f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
-}
-
 std::string live_tile(const std::string& value, const std::string& meaning) {
   return fmt::format("<div><b>{}</b>{}</div>", escape_markup(value), escape_markup(meaning));
 }
@@ -67,7 +61,7 @@ std::vector<std::string> live_alarms(const LiveSession& session, const TrialTall
   if (session.state == LiveSession::State::running && silence > longest_silence) {
     alarms.push_back(fmt::format(
         "no trial for {}: the run is paused, the subject is resting, or the run has died",
-        span_of_time(silence)));
+        span_of_time({silence})));
   }
   const std::vector<const TrialRecord*> recent = last_records(session, recent_trials);
   const auto late = std::ranges::count_if(recent, [](const TrialRecord* record) {
@@ -206,10 +200,10 @@ std::string live_status_html(const LiveSession& session, double now) {
                                session.trials.empty() ? "began"
                                : practising           ? "last practice trial"
                                                       : "last trial",
-                               span_of_time(silence))) +
+                               span_of_time({silence}))) +
          live_tile(std::to_string(session.done),
                    fmt::format("of {}{} trials", bound, session.planned)) +
-         live_tile(over || std::isnan(left) ? "-" : span_of_time(left),
+         live_tile(over || std::isnan(left) ? "-" : span_of_time({left}),
                    fmt::format("left {}without breaks", bound)) +
          accuracy_tile(tally_of_last(session, recent_trials),
                        fmt::format("the last {}", recent_trials)) +

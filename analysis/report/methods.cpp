@@ -35,7 +35,7 @@ std::string method_name(const std::string& kind) {
       {"early_late_noise", "early and late noise"},
   };
   const auto known = names.find(kind);
-  return known != names.end() ? known->second : lower(analysis_title(kind));
+  return known != names.end() ? known->second : lower(as_title(kind));
 }
 
 std::string kind_named_in(const Node& node) {
@@ -71,9 +71,7 @@ std::string setting_in_words(const Node& field, const std::string& value) {
 /// "12 sessions", or "10 to 12 sessions".
 std::string counted_range(const std::vector<double>& counts, std::string_view noun) {
   const auto [least, most] = std::ranges::minmax(counts);
-  const std::string from = counted_in_prose(least, noun);
-  return (least == most ? "" : from.substr(0, from.find(' ')) + " to ") +
-         counted_in_prose(most, noun);
+  return (least == most ? "" : with_commas(least) + " to ") + counted_in_prose(most, noun);
 }
 
 class MethodsWriter {

@@ -148,7 +148,7 @@ class AttentionList {
       for (const std::string& warning : result.warnings) {
         const bool is_cause = result.status != Status::ok && &warning == result.warnings.data();
         add(result.subject,
-            as_sentence(fmt::format("{}{}: {}", analysis_title(result.analysis),
+            as_sentence(fmt::format("{}{}: {}", as_title(result.analysis),
                                     !is_cause                         ? ""
                                     : result.status == Status::failed ? " failed"
                                                                       : " left a fit undetermined",

@@ -269,11 +269,10 @@ TextTable sessions_table(const DataSet& data) {
     std::vector<std::string> notes;
     for (const auto& sitting : data.sittings) {
       if (sitting->id.number != session) continue;
-      if (began.empty()) began = sitting->started.substr(0, 16);
+      if (began.empty()) began = minute_of(sitting->started);
       stations.insert(sitting->protocol->station.name);
       notes.insert(notes.end(), sitting->notes.begin(), sitting->notes.end());
     }
-    std::ranges::replace(began, 'T', ' ');
     const auto whole = [](double count) { return std::to_string(std::lround(count)); };
     table.push_back({whole(session), began, join({stations.begin(), stations.end()}, ", "),
                      whole(tally.analysed), to_label(tally.accuracy(), Unit::fraction),

@@ -136,9 +136,8 @@ std::string study_report(std::span<const Cohort> cohorts) {
   std::string links;
   std::string body;
   for (std::size_t i = 0; i < cohorts.size(); ++i) {
-    const CohortPage page(
-        cohorts[i], i + 1,
-        cohorts.size() > 1 ? analysis_title(cohort_label(cohorts, cohorts[i])) : "");
+    const CohortPage page(cohorts[i], i + 1,
+                          cohorts.size() > 1 ? as_title(cohort_label(cohorts, cohorts[i])) : "");
     links += page.links();
     body += page.body(i + 1 == cohorts.size() ? report_footer() : "");
   }

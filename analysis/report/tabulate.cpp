@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "core/text.hpp"
@@ -133,31 +132,6 @@ std::vector<std::string> warnings_of(std::span<const Result> section) {
     text = as_sentence(text);
   }
   return texts;
-}
-
-std::string as_sentence(std::string text) {
-  if (!text.ends_with('.')) text += '.';
-  if (!text.starts_with("d'"))
-    text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
-std::string in_prose(const std::vector<std::string>& items, std::string_view last) {
-  if (items.size() < 2) return join(items, "");
-  return fmt::format("{} {} {}", join({items.begin(), items.end() - 1}, ", "), last, items.back());
-}
-
-std::string counted_in_prose(double count, std::string_view noun) {
-  std::string text = count_of(std::lround(count), noun);
-  for (std::size_t digits = text.find(' '); digits > 3;) text.insert(digits -= 3, ",");
-  return text;
-}
-
-std::string analysis_title(const std::string& analysis) {
-  std::string title = as_sentence(analysis);
-  std::ranges::replace(title, '_', ' ');
-  title.pop_back();
-  return title;
 }
 
 }  // namespace dipper

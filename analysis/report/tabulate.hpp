@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/report/prose.hpp"
 #include "analysis/result.hpp"
 
 namespace dipper {
@@ -27,15 +28,5 @@ std::vector<Figure> figures_of(std::span<const Result> results);
 
 /// Each different warning once, after the groups that it concerns.
 std::vector<std::string> warnings_of(std::span<const Result> section);
-
-/// With a capital letter and a full stop.
-std::string as_sentence(std::string text);
-/// "a, b and c", with `last` as the last word between them.
-std::string in_prose(const std::vector<std::string>& items, std::string_view last = "and");
-/// "14,400 trials".
-std::string counted_in_prose(double count, std::string_view noun);
-
-/// "Classification image".
-std::string analysis_title(const std::string& analysis);
 
 }  // namespace dipper

@@ -37,7 +37,7 @@ std::string results_to_text(std::span<const Result> results) {
   std::vector<std::string> parts;
   for (const std::span<const Result> section : sections_of(results)) {
     const Result& first = section.front();
-    std::string text = analysis_title(first.analysis);
+    std::string text = as_title(first.analysis);
     if (first.source) {
       text += fmt::format(
           ": {} ({}{})", first.subject.empty() ? "all subjects" : "subject " + first.subject,

@@ -6,7 +6,7 @@
 #include <array>
 #include <unordered_set>
 
-#include "analysis/report/tabulate.hpp"
+#include "analysis/report/prose.hpp"
 #include "core/text.hpp"
 #include "protocols/substitution.hpp"
 
@@ -44,11 +44,6 @@ std::string distribution_in_words(const Node& variable) {
 }
 
 }  // namespace
-
-std::string with_spaces(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  return name;
-}
 
 ValueWords::ValueWords(std::span<const DataSet> subjects) : protocol_(*subjects.front().protocol) {
   std::unordered_set<const Node*> met;

@@ -35,7 +35,4 @@ class ValueWords {
   std::vector<const Node*> bindings_;  // the trials' variables
 };
 
-/// A field's or a kind's name, as it reads in a sentence.
-std::string with_spaces(std::string name);
-
 }  // namespace dipper
