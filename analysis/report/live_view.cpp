@@ -8,7 +8,7 @@
 #include <map>
 
 #include "analysis/report/html.hpp"
-#include "analysis/report/quality.hpp"
+#include "analysis/report/trial_tally.hpp"
 #include "core/text.hpp"
 
 namespace dipper {

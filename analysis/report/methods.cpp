@@ -9,8 +9,9 @@
 
 #include "analysis/analysis.hpp"
 #include "analysis/report/as_shown.hpp"
-#include "analysis/report/quality.hpp"
+#include "analysis/report/prose.hpp"
 #include "analysis/report/references.hpp"
+#include "analysis/report/trial_tally.hpp"
 #include "core/text.hpp"
 
 namespace dipper {

@@ -8,6 +8,7 @@
 
 #include "analysis/planning/samples.hpp"
 #include "analysis/report/quality.hpp"
+#include "analysis/report/trial_tally.hpp"
 #include "analysis/stimulus_figures.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"

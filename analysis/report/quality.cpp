@@ -10,19 +10,15 @@
 #include <set>
 #include <tuple>
 
+#include "analysis/report/trial_tally.hpp"
 #include "core/text.hpp"
-#include "protocols/check.hpp"
 
 namespace dipper {
 namespace {
 
-constexpr Seconds hasty_response{0.15};
 constexpr double oldest_calibration_days = 90;
-
-template <class Work>
-void each_record(const DataSet& data, const Work& work) {
-  for (const auto* list : {&data.trials, &data.others}) std::ranges::for_each(*list, work);
-}
+constexpr double most_side_bias = 0.1;
+constexpr double most_drift = 0.05;
 
 std::string percent_label(double share) {
   return Measure{share, Unit::fraction}.label();
@@ -38,7 +34,8 @@ struct ShareGap {
   }
   /// The test is at p = 0.001, so that a study of many sound subjects raises no alarm.
   [[nodiscard]] bool exceeds(double limit) const {
-    return std::abs(value) > std::max(limit, 3.29 * error);
+    constexpr double z999 = 3.29;
+    return std::abs(value) > std::max(limit, z999 * error);
   }
 };
 
@@ -155,7 +152,7 @@ void add_lapses(const TrialTally& tally, std::span<const Result> results, Result
     lapses = proportion(tally.catch_errors, tally.catch_trials);
   } else if (!fitted.empty()) {
     lapses.value = summarise(fitted).value;
-    if (lapses.value > 0.1)
+    if (lapses.value > most_lapses)
       quality.warnings.push_back("the fitted lapse rate is " + percent_label(lapses.value));
   }
   quality.estimates.push_back(Estimate::of("lapses", "lapses", lapses, Unit::fraction));
@@ -168,12 +165,12 @@ void add_habits(const DataSet& data, Result& result) {
       Estimate::of("side_bias", "side bias", excess.interval(), Unit::fraction));
   result.estimates.push_back(Estimate::of("drift", "drift", drift.interval(), Unit::fraction));
   // Where the target is present or absent, an excess is the subject's criterion and no fault.
-  if (excess.exceeds(0.1) && !data.protocol->task.is_detection) {
+  if (excess.exceeds(most_side_bias) && !data.protocol->task.is_detection) {
     result.warnings.push_back(
         fmt::format("the answer {} was given on {} more of the trials than it was right",
                     quote(answer), percent_label(excess.value)));
   }
-  if (drift.exceeds(0.05)) {
+  if (drift.exceeds(most_drift)) {
     result.warnings.push_back(
         fmt::format("accuracy {} by {:.0f} percentage points from the first half of a session to "
                     "the second",
@@ -187,53 +184,6 @@ double median_or_nan(const std::vector<double>& values) {
 
 }  // namespace
 
-void TrialTally::add(const TrialRecord& record) {
-  if (record.plan.role == TrialRole::practice) return;
-  const auto count = [](double& sum, bool fact) { sum += fact ? 1 : 0; };
-  ++shown;
-  count(late, record.late_frames > 0);
-  count(mistimed, record.mistimed);
-  count(left_out, record.fate != Fate::kept);
-  count(early, record.early_presses > 0);
-  count(timed_out, !record.response);
-  count(hasty, record.response && record.rt < hasty_response.value);
-  count(clipped, record.clipped.value_or(0) > most_clipping);
-  if (record.clipped) worst_clipping = std::max(worst_clipping.value_or(0), *record.clipped);
-  if (record.fate != Fate::kept || !record.response) return;
-  if (record.plan.role == TrialRole::catch_trial) {
-    ++catch_trials;
-    count(catch_errors, !record.correct);
-    return;
-  }
-  ++analysed;
-  count(correct, record.correct);
-  response_times.push_back(record.rt);
-}
-
-std::vector<std::string> TrialTally::alarms() const {
-  std::vector<std::string> texts;
-  const auto check = [&](double count, double limit, std::string_view what) {
-    if (count > limit * shown)
-      texts.push_back(fmt::format("{} of {} {}", count, counted_in_prose(shown, "trial"), what));
-  };
-  check(mistimed, 0.01, "had a stimulus that ran too long or too short");
-  check(late, 0.02, "had a late frame");
-  check(clipped, 0.01, "had over " + percent_label(most_clipping) + " of their pixels clipped");
-  check(early, 0.05, "had a press before the response was due");
-  check(hasty, 0.05, fmt::format("were answered within {} ms", 1000 * hasty_response.value));
-  check(timed_out, 0.05, "were not answered in time");
-  if (catch_trials > 0 && proportion(catch_errors, catch_trials).low > 0.1)
-    texts.push_back(fmt::format("{} of {} were answered wrongly", catch_errors,
-                                counted_in_prose(catch_trials, "catch trial")));
-  return texts;
-}
-
-TrialTally tally_of(const DataSet& data) {
-  TrialTally tally;
-  each_record(data, [&](const Observation& trial) { tally.add(trial.record); });
-  return tally;
-}
-
 Result data_quality(const DataSet& data, std::span<const Result> results) {
   const TrialTally tally = tally_of(data);
   Result result{.analysis = "data_quality",
@@ -244,14 +194,10 @@ Result data_quality(const DataSet& data, std::span<const Result> results) {
                               {"left_out", "left out", tally.left_out},
                               {"early", "early presses", tally.early},
                               {"timed_out", "timed out", tally.timed_out},
-                              {.name = "clipping",
-                               .label = "worst clipping",
-                               .value = tally.worst_clipping.value_or(std::nan("")),
-                               .unit = Unit::fraction},
-                              {.name = "median_rt",
-                               .label = "median response time",
-                               .value = median_or_nan(tally.response_times),
-                               .unit = Unit::seconds}}};
+                              Estimate::of("clipping", "worst clipping",
+                                           tally.worst_clipping.value_or(NAN), Unit::fraction),
+                              Estimate::of("median_rt", "median response time",
+                                           median_or_nan(tally.response_times), Unit::seconds)}};
   add_habits(data, result);
   add_lapses(tally, results, result);
   add_calibration(data, result);
@@ -260,7 +206,9 @@ Result data_quality(const DataSet& data, std::span<const Result> results) {
 
 TextTable sessions_table(const DataSet& data) {
   std::map<int, TrialTally> tallies;
-  each_record(data, [&](const Observation& trial) { tallies[trial.session()].add(trial.record); });
+  for (const auto* list : {&data.trials, &data.others}) {
+    for (const Observation& trial : *list) tallies[trial.session()].add(trial.record);
+  }
   TextTable table{{"session", "began (UTC)", "station", "trials analysed", "correct",
                    "median response time", "late frames", "left out", "early presses", "notes"}};
   for (const auto& [session, tally] : tallies) {

@@ -3,49 +3,15 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "analysis/report/live_view.hpp"
-#include "analysis/report/methods.hpp"
 #include "core/text.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/study.hpp"
+#include "tests/analysis/report/sound_subject.hpp"
 
 namespace dipper {
 namespace {
 
-DataSet sound_subject(int seed = 0, const Station& station = assumed_station()) {
-  return simulated_data(protocol_from(R"(dipper: 1
-name: sound
-background: 30 cd/m2
-stimuli:
-  target: {kind: grating, frequency: 2 cpd, contrast: $level, size: 2 deg}
-  unused: {kind: disc, size: 1 deg, contrast: 10%}
-task: {kind: forced_choice, intervals: 2, target: target, keys: [1, 2]}
-timeline:
-  - {show: $stimulus, for: 79 ms, gap: 250 ms}
-  - {until: response}
-procedure: {kind: constant, vary: level, levels: [1%, 2%, 4%], repeats: 100}
-sessions: 2
-)",
-                                      station),
-                        "{kind: psychometric, threshold: 2%}", 2, seed);
-}
-
-void answer_with(Observation& trial, const std::string& response) {
-  trial.record.response = response;
-  trial.record.correct = response == trial.record.expected;
-}
-
 std::string quality_warnings(const DataSet& data) {
   return join(data_quality(data, {}).warnings, "\n");
-}
-
-std::string methods_text(const DataSet& data) {
-  const Methods methods = write_methods({{data}});
-  std::string text = join(methods.references, "\n");
-  for (const Methods::Paragraph& paragraph : methods.paragraphs) text += "\n" + paragraph.text;
-  return text;
 }
 
 }  // namespace
@@ -112,100 +78,6 @@ TEST_CASE("the calibration's age is that on the day of the session") {
   data.sittings = {std::make_shared<const Sitting>(later)};
   CHECK(data_quality(data, {}).interval("calibration_age").value == 31 + 29 + 31 + 1);
   CHECK(quality_warnings(data) == "the calibration was up to 92 days old");
-}
-
-TEST_CASE("the methods say what was shown, not what was asked for") {
-  DataSet data = sound_subject();
-  const std::string text = methods_text(data);
-  CHECK(contains(text, "for 83.3 ms (5 frames)"));
-  CHECK_FALSE(contains(text, "79"));
-  CHECK_FALSE(contains(text, "unused"));
-  CHECK(contains(text, "contrast 1%, 2% or 4%"));
-  CHECK(contains(text, "600 analysed trials in 2 sessions"));
-  CHECK(contains(text, "30 cd/m\u00b2"));
-  CHECK(contains(text, "(Allard & Faubert, 2008)"));
-  CHECK(contains(text, "Allard, R., & Faubert, J. (2008)."));
-
-  data.trials.resize(2);
-  data.trials[0].record.steps[0].duration = 0.1;
-  CHECK(contains(methods_text(data), "91.7 ms (5 frames; range 83.3 to 100.0 ms)"));
-}
-
-TEST_CASE("the methods describe groups, changes in place and fades, with resolved values") {
-  const std::string text = methods_text(simulated_data(protocol_from(R"(dipper: 1
-background: 30 cd/m2
-variables:
-  jitter: {kind: uniform, from: 0 deg, to: 360 deg}
-  sign: {kind: choice, values: ['', '-']}
-conditions:
-  cross: {ecc: [4 deg, 8 deg]}
-stimuli:
-  dot: {kind: disc, size: 0.2 deg, contrast: -80%}
-  gabor: {kind: grating, frequency: 3 cpd, phase: $jitter, contrast: 40%, size: 1 deg, x: $sign$ecc}
-  left: {like: gabor, orientation: -$level}
-  right: {like: gabor, orientation: $level}
-  flankers: [{like: gabor, y: 1.5 deg, contrast: 20%}, {like: gabor, y: -1.5 deg}]
-always: dot
-task: {kind: classify, choices: {left: left, right: right}}
-timeline:
-  - {for: 300 ms}
-  - {show: [$stimulus, flankers], for: 150 ms}
-  - {for: 500 ms}
-  - {show: {like: dot, x: -8 deg}, fade_in: 200 ms, until: response}
-procedure: {kind: constant, levels: {from: 1 deg, to: 8 deg, count: 8}, repeats: 4, block: 16}
-)"),
-                                                       "{kind: psychometric, threshold: 3 deg}"));
-  for (const std::string part :
-       {"'flankers' was a group of 2: 'gabor' (with y 1.5 deg, contrast 20%)",
-        "and 'gabor' (with y -1.5 deg).", "'flankers' and either 'left' or 'right' for 150.0 ms",
-        "'dot' (with x -8 deg) until the response, fading in over 200 ms",
-        "Every step also showed 'dot'.", "a blank for 300.0 ms (18 frames)",
-        "a blank for 500.0 ms (30 frames)", "x -8, -4, 4 or 8 deg",
-        "phase drawn for each trial (uniform from 0 to 360 deg)",
-        "orientation one of 8 values from -8 to -1 deg",
-        "with 4 trials at each level in each condition and blocks of 16 trials."})
-    CHECK_MESSAGE(contains(text, part), part, " in ", text);
-}
-
-TEST_CASE("the pace of a run leaves out its breaks") {
-  CHECK(pace_of({0, 2, 4, 6, 300, 302, 304}).value == doctest::Approx(2));
-  CHECK(std::isnan(pace_of({0, 2}).value));
-}
-
-TEST_CASE("the live page gives the time left, and alarms for silence and a stuck key") {
-  DataSet data = sound_subject();
-  data.trials.resize(60);
-  LiveSession session{.trials = data.trials,
-                      .sitting = data.sittings[0],
-                      .done = 60,
-                      .planned = 300,
-                      .save_times = {0, 2, 4, 6}};
-  CHECK(contains(live_status_html(session, 7), "<b>8 min</b>"));
-  CHECK_FALSE(contains(live_status_html(session, 7), "alarm"));
-  CHECK(contains(live_status_html(session, 7), "<b>Running</b>"));
-  CHECK(contains(live_status_html(session, 20), "<b>Idle</b>"));
-  CHECK_FALSE(contains(live_status_html(session, 20), "Running"));
-  CHECK(contains(live_status_html(session, 306), "No trial for 5 min"));
-  for (Observation& trial : session.trials) answer_with(trial, "1");
-  CHECK(contains(live_status_html(session, 7), "The last 20 answers were all"));
-}
-
-TEST_CASE("the live page's alarms, like its tiles, leave out practice") {
-  DataSet data = sound_subject();
-  data.trials.resize(10);
-  for (int i = 0; i < 4; ++i) {
-    data.trials[i].record.plan.role = TrialRole::practice;
-    data.trials[i].record.late_frames = 1;
-  }
-  LiveSession session{.trials = data.trials,
-                      .sitting = data.sittings[0],
-                      .done = 6,
-                      .planned = 300,
-                      .save_times = {0, 2, 4, 6}};
-  CHECK_FALSE(contains(live_status_html(session, 7), "alarm"));
-  session.trials.back().record.late_frames = 1;
-  CHECK(contains(live_status_html(session, 7), "1 of the last 6 trials"));
-  CHECK(contains(live_status_html(session, 7), "<b>1</b>with a late frame"));
 }
 
 }  // namespace dipper
