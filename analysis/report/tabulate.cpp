@@ -58,11 +58,16 @@ TextTable estimates_table(std::span<const Result> section) {
   for (const Result& result : section) {
     table.emplace_back();
     for (const GroupValue& value : result.group) set_cell(table, value.name, value.text);
+    // A lab's variable may have an estimate's name, such as `width`.
+    const auto add = [&](const std::string& label, std::string text) {
+      const bool taken = std::ranges::count(result.group, label, &GroupValue::name) > 0;
+      set_cell(table, taken ? label + " (result)" : label, std::move(text));
+    };
     for (const Estimate& estimate : result.estimates) {
       if (estimate.value.rank == 0 && !estimate.label.empty())
-        set_cell(table, estimate.label, cell_of(estimate, 0));
+        add(estimate.label, cell_of(estimate, 0));
     }
-    if (result.status != Status::ok) set_cell(table, "status", std::string(to_text(result.status)));
+    if (result.status != Status::ok) add("status", std::string(to_text(result.status)));
   }
   return squared(std::move(table));
 }
@@ -123,11 +128,11 @@ std::vector<std::string> warnings_of(std::span<const Result> section) {
       if (!result.group.empty() && std::ranges::count(result.warnings, text) > 0)
         groups.push_back(to_label(result.group));
     }
-    if (section.size() == 1) groups.clear();
+    if (groups.size() == section.size()) groups.clear();
     if (groups.size() > most_named) {
       text = fmt::format("In {} of the {} rows: {}", groups.size(), section.size(), text);
     } else if (!groups.empty()) {
-      text = fmt::format("In {}: {}", join(groups, "; "), text);
+      text = fmt::format("For {}: {}", join(groups, "; "), text);
     }
     text = as_sentence(text);
   }

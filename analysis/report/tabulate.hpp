@@ -26,7 +26,7 @@ TextTable upright(const TextTable& table, std::vector<std::string> header = {});
 std::vector<std::string> findings_of(std::span<const Result> results);
 std::vector<Figure> figures_of(std::span<const Result> results);
 
-/// Each different warning once, after the groups that it concerns.
+/// Each different warning once, after the groups that it concerns, unless it concerns them all.
 std::vector<std::string> warnings_of(std::span<const Result> section);
 
 }  // namespace dipper

@@ -52,7 +52,7 @@ std::string results_to_text(std::span<const Result> results) {
       if (!lists.empty())
         text += (section.size() > 1 ? "\n  " + one_line(to_label(result.group)) : "") + '\n' +
                 to_text(lists);
-      if (!result.finding.empty()) text += "  " + result.finding + '\n';
+      if (!result.finding.empty()) text += "  " + one_line(result.finding) + '\n';
     }
     for (const std::string& warning : warnings_of(section))
       text += "  Note: " + one_line(warning) + '\n';

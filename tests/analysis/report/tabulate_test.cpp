@@ -1,0 +1,21 @@
+#include "analysis/report/tabulate.hpp"
+
+#include <doctest/doctest.h>
+
+#include "analysis/report/report.hpp"
+#include "tests/support/process.hpp"
+
+namespace dipper {
+
+TEST_CASE("a variable keeps its column in a table, though an estimate has the same name") {
+  const Result result{.group = {{"width", "2 deg", 2}}, .estimates = {{"width", "width", 0.5}}};
+  CHECK(estimates_table({&result, 1}) == TextTable{{"width", "width (result)"}, {"2 deg", "0.5"}});
+}
+
+TEST_CASE("a warning names its groups, unless it concerns them all") {
+  const std::vector<Result> results{{.group = {{"session", "1"}}, .warnings = {"all", "one"}},
+                                    {.group = {{"session", "2"}}, .warnings = {"all"}}};
+  CHECK(warnings_of(results) == std::vector<std::string>{"All.", "For session 1: one."});
+}
+
+}  // namespace dipper
