@@ -9,15 +9,11 @@
 #include "core/text.hpp"
 
 namespace dipper {
-namespace {
-
 std::string capitalised(std::string text) {
   if (!text.empty() && !text.starts_with("d'"))
     text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
   return text;
 }
-
-}  // namespace
 
 std::string as_sentence(std::string text) {
   if (!text.ends_with('.')) text += '.';

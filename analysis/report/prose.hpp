@@ -10,6 +10,7 @@
 
 namespace dipper {
 
+std::string capitalised(std::string text);
 /// With a capital letter and a full stop.
 std::string as_sentence(std::string text);
 /// "a, b and c", with `last` as the last word between them.

@@ -137,7 +137,7 @@ std::string study_report(std::span<const Cohort> cohorts) {
   std::string body;
   for (std::size_t i = 0; i < cohorts.size(); ++i) {
     const CohortPage page(cohorts[i], i + 1,
-                          cohorts.size() > 1 ? as_title(cohort_label(cohorts, cohorts[i])) : "");
+                          cohorts.size() > 1 ? capitalised(cohort_label(cohorts, cohorts[i])) : "");
     links += page.links();
     body += page.body(i + 1 == cohorts.size() ? report_footer() : "");
   }
@@ -157,14 +157,16 @@ std::string study_report(std::span<const Cohort> cohorts) {
 
 std::string results_page(std::string_view title, std::span<const Result> results) {
   std::string body = html_element("h1", title);
-  std::optional<DataSource> source;
-  std::string subject;
+  const Result none;
+  const Result* last = &none;
   for (const std::span<const Result> section : sections_of(results)) {
     const Result& first = section.front();
-    const bool new_source = std::exchange(source, first.source) != first.source;
-    if (new_source && source) body += html_source_banner(*source);
-    if (std::exchange(subject, first.subject) != first.subject || (new_source && !subject.empty()))
-      body += html_element("h2", subject.empty() ? "All subjects" : "Subject " + subject);
+    const bool new_source = first.source != last->source;
+    if (new_source && first.source) body += html_source_banner(*first.source);
+    if (first.source &&
+        (new_source || first.subject != last->subject || first.design != last->design))
+      body += html_element("h2", capitalised(origin_of(first)));
+    last = &first;
     body += html_section(section);
   }
   return html_page(title, "<main>" + body + report_footer() + "</main>\n");

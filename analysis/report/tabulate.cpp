@@ -53,6 +53,13 @@ std::vector<std::span<const Result>> sections_of(std::span<const Result> results
   return sections;
 }
 
+std::string origin_of(const Result& result) {
+  if (!result.source) return "";
+  return fmt::format(
+      "{} ({}{})", result.subject.empty() ? "all subjects" : "subject " + result.subject,
+      to_text(*result.source), result.design.empty() ? "" : ", design " + result.design);
+}
+
 TextTable estimates_table(std::span<const Result> section) {
   TextTable table(1);
   for (const Result& result : section) {

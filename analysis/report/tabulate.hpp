@@ -15,6 +15,9 @@ using TextTable = std::vector<std::vector<std::string>>;
 /// Runs of results that have the same analysis, subject, source and design.
 std::vector<std::span<const Result>> sections_of(std::span<const Result> results);
 
+/// "subject 007 (pilot, design 3fa2)" or "all subjects (human)". Empty for a file's result.
+std::string origin_of(const Result& result);
+
 /// A row for each result, and a column for each of its group's names and single numbers.
 TextTable estimates_table(std::span<const Result> section);
 /// A row for each item of one result's lists, such as its weights. Empty if it has none.

@@ -1,7 +1,5 @@
 #include "analysis/report/text_view.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/text.hpp"
@@ -38,11 +36,7 @@ std::string results_to_text(std::span<const Result> results) {
   for (const std::span<const Result> section : sections_of(results)) {
     const Result& first = section.front();
     std::string text = as_title(first.analysis);
-    if (first.source) {
-      text += fmt::format(
-          ": {} ({}{})", first.subject.empty() ? "all subjects" : "subject " + first.subject,
-          to_text(*first.source), first.design.empty() ? "" : ", design " + first.design);
-    }
+    if (first.source) text += ": " + origin_of(first);
     const TextTable table = estimates_table(section);
     text += '\n' + to_text(section.size() == 1 ? upright(table) : table);
     for (const Result& result : section) {

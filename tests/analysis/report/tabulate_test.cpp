@@ -18,4 +18,11 @@ TEST_CASE("a warning names its groups, unless it concerns them all") {
   CHECK(warnings_of(results) == std::vector<std::string>{"All.", "For session 1: one."});
 }
 
+TEST_CASE("a page of results keeps one subject's designs apart") {
+  const std::vector<Result> results{{"performance", "007", DataSource::human, "aaaa"},
+                                    {"performance", "007", DataSource::human, "bbbb"}};
+  for (const std::string design : {"aaaa", "bbbb"})
+    CHECK(contains(results_page("", results), "<h2>Subject 007 (human, design " + design));
+}
+
 }  // namespace dipper
