@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include "analysis/report/lettering.hpp"
@@ -14,13 +13,15 @@ class LegendWriter {
 
   /// Adds the names that are not there yet.
   void add(const Plot& plot) {
-    // Grey lines all look alike, so several of them are named only on hover.
+    // Grey lines all look alike, so different names for them are given only on hover.
     const auto is_grey = [](const Series& series) {
       return series.style == Series::Style::faint && series.colour < 0;
     };
-    const bool many_grey = std::ranges::count_if(plot.series, [&](const Series& series) {
-                             return is_grey(series) && !series.name.empty();
-                           }) > 1;
+    std::set<std::string> grey_names;
+    for (const Series& series : plot.series) {
+      if (is_grey(series) && !series.name.empty()) grey_names.insert(series.name);
+    }
+    const bool many_grey = grey_names.size() > 1;
     for (std::size_t i = 0; i < plot.series.size(); ++i) {
       const Series& series = plot.series[i];
       if (!series.x.empty() && !(many_grey && is_grey(series)) && is_new(series.name))

@@ -147,6 +147,16 @@ TEST_CASE("a missing value breaks a line, and stacked bars lie end to end") {
   CHECK(late.front().x == doctest::Approx(early[1].x));
 }
 
+TEST_CASE("grey lines are in the legend if they share one name") {
+  const auto svg_with = [](const std::string& second) {
+    return to_svg(draw(Plot{.series = {{"each", Series::Style::faint, -1, {1, 2}, {1, 2}},
+                                       {second, Series::Style::faint, -1, {1, 2}, {2, 1}}}}),
+                  "");
+  };
+  CHECK(contains(svg_with("each"), ">each</text>"));
+  CHECK_FALSE(contains(svg_with("other"), ">each</text>"));
+}
+
 TEST_CASE("a figure's CSV gives back its numbers exactly, and its labels as text") {
   Series series{"=1+1, \"a\"", Series::Style::points};
   series.add(1, {0.1 + 0.2, -1e-9, 1e9});
