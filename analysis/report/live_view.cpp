@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "analysis/report/html.hpp"
 #include "analysis/report/trial_tally.hpp"
@@ -48,10 +49,31 @@ std::string state_in_words(const LiveSession& session, double silence) {
   return std::string(states[static_cast<int>(session.state)]);
 }
 
-std::string accuracy_tile(const TrialTally& tally, std::string_view which) {
-  if (tally.analysed == 0) return live_tile("-", fmt::format("correct in {}", which));
-  return live_tile(fmt::format("{:.0f}%", 100 * tally.accuracy().value),
-                   fmt::format("correct in {}", which));
+std::string state_tile(const LiveSession& session, double silence) {
+  const std::string_view event = session.trials.empty() ? "began"
+                                 : session.done == 0    ? "last practice trial"
+                                                        : "last trial";
+  return live_tile(state_in_words(session, silence),
+                   fmt::format("{} {} ago", event, span_of_time({silence})));
+}
+
+/// The trials done, and the time left.
+std::string progress_tiles(const LiveSession& session) {
+  const bool over = session.state == LiveSession::State::finished ||
+                    session.state == LiveSession::State::abandoned;
+  const std::string_view bound =
+      session.sitting->protocol->procedures.front()->traits().ends_early ? "at most " : "";
+  const double left =
+      pace_of(session.save_times).value * std::max(session.planned - session.done, 0);
+  return live_tile(std::to_string(session.done),
+                   fmt::format("of {}{} trials", bound, session.planned)) +
+         live_tile(over || std::isnan(left) ? "-" : span_of_time({left}),
+                   fmt::format("left {}without breaks", bound));
+}
+
+std::string accuracy_tile(const TrialTally& tally, const std::string& which) {
+  return live_tile(tally.analysed > 0 ? fmt::format("{:.0f}%", 100 * tally.accuracy().value) : "-",
+                   "correct in " + which);
 }
 
 std::vector<std::string> live_alarms(const LiveSession& session, const TrialTally& whole,
@@ -91,10 +113,13 @@ Axis session_axis(const LiveSession& session) {
 
 Figure running_accuracy(const LiveSession& session) {
   Series accuracy{.style = Series::Style::line};
+  TrialTally tally;
   std::vector<double> correct_so_far{0};
   for (const Observation& trial : session.trials) {
-    if (trial.record.plan.role != TrialRole::main) continue;
-    correct_so_far.push_back(correct_so_far.back() + (trial.record.correct ? 1 : 0));
+    const double before = tally.analysed;
+    tally.add(trial.record);
+    if (tally.analysed == before) continue;
+    correct_so_far.push_back(tally.correct);
     const std::size_t window = std::min(recent_trials, correct_so_far.size() - 1);
     accuracy.add(trial.record.plan.trial,
                  proportion(correct_so_far.back() - correct_so_far.rbegin()[window],
@@ -142,7 +167,9 @@ std::optional<Figure> staircase_tracks(const LiveSession& session) {
   for (const Observation& trial : session.trials) {
     const auto plot = plots.find(trial.record.plan.condition);
     const std::optional<double> level = trial.level();
-    if (plot == plots.end() || trial.record.plan.role != TrialRole::main || !level) continue;
+    if (plot == plots.end() || trial.record.plan.role != TrialRole::main ||
+        !trial.record.response || !level)
+      continue;
     std::vector<Series>& series = plot->second.series;
     const auto place = static_cast<double>(series[0].x.size() + 1);
     series[0].add(place, *level);
@@ -171,44 +198,25 @@ Seconds pace_of(const std::vector<double>& save_times) {
     gaps.push_back(std::max(save_times[i] - save_times[i - 1], 0.0));
   const double limit = longest_trial * summarise(gaps).value;
   std::erase_if(gaps, [&](double gap) { return gap > limit; });
-  double sum = 0;
-  for (const double gap : gaps) sum += gap;
-  return {sum / static_cast<double>(gaps.size())};
+  return {std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(gaps.size())};
 }
 
 std::string live_status_html(const LiveSession& session, double now) {
   const Sitting& sitting = *session.sitting;
   const TrialTally whole = tally_of_last(session, session.trials.size());
   const double silence = now - session.save_times.back();
-  const bool over = session.state == LiveSession::State::finished ||
-                    session.state == LiveSession::State::abandoned;
-  const bool practising = session.done == 0 && !session.trials.empty();
-  const std::string_view bound =
-      sitting.protocol->procedures.front()->traits().ends_early ? "at most " : "";
-  const double left =
-      pace_of(session.save_times).value * std::max(session.planned - session.done, 0);
+  // A procedure may finish before the trials that were planned.
+  const int all = session.state == LiveSession::State::finished ? session.done : session.planned;
   return html_element("h1", fmt::format("Subject {}, session {} of {}", sitting.id.subject,
                                         sitting.id.number, sitting.protocol->sessions)) +
          html_source_banner(sitting.id.source) +
-         fmt::format(
-             R"(<progress max="{}" value="{}"></progress><div class="tiles">)",
-             std::max(
-                 session.state == LiveSession::State::finished ? session.done : session.planned, 1),
-             session.done) +
-         live_tile(state_in_words(session, silence),
-                   fmt::format("{} {} ago",
-                               session.trials.empty() ? "began"
-                               : practising           ? "last practice trial"
-                                                      : "last trial",
-                               span_of_time({silence}))) +
-         live_tile(std::to_string(session.done),
-                   fmt::format("of {}{} trials", bound, session.planned)) +
-         live_tile(over || std::isnan(left) ? "-" : span_of_time({left}),
-                   fmt::format("left {}without breaks", bound)) +
+         fmt::format(R"(<progress max="{}" value="{}"></progress><div class="tiles">)",
+                     std::max(all, 1), session.done) +
+         state_tile(session, silence) + progress_tiles(session) +
          accuracy_tile(tally_of_last(session, recent_trials),
                        fmt::format("the last {}", recent_trials)) +
          accuracy_tile(whole, "this session") +
-         live_tile(fmt::format("{}", whole.late), "with a late frame") + "</div>\n" +
+         live_tile(with_commas(whole.late), "with a late frame") + "</div>\n" +
          html_list(live_alarms(session, whole, silence), R"(class="alarm")");
 }
 

@@ -49,4 +49,16 @@ TEST_CASE("the live page's alarms, like its tiles, leave out practice") {
   CHECK(contains(live_status_html(session, 7), "<b>1</b>with a late frame"));
 }
 
+TEST_CASE("the live page's curve of accuracy, like its tiles, does not count a time-out as wrong") {
+  DataSet data = sound_subject();
+  data.trials.resize(10);
+  for (Observation& trial : data.trials) answer_with(trial, trial.record.expected);
+  data.trials[4].record.response.reset();
+  data.trials[4].record.correct = false;
+  const LiveSession session{
+      .trials = data.trials, .sitting = data.sittings[0], .done = 10, .planned = 300};
+  // Wilson's lower bound for 9 of 9 is 9 / (9 + 1.96^2).
+  CHECK(contains(live_tracks_html(session), "100% (70.1% to 100%) at 10"));
+}
+
 }  // namespace dipper
