@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <set>
 
 #include "analysis/planning/samples.hpp"
@@ -21,6 +22,13 @@ std::span<const Result> results_about(const Cohort& cohort, const std::string& s
   const auto first = std::ranges::find(cohort.results, subject, &Result::subject);
   return {first, std::find_if(first, cohort.results.end(),
                               [&](const Result& result) { return result.subject != subject; })};
+}
+
+std::string range_in_words(const std::vector<double>& values, Unit unit) {
+  const std::string least = Measure{std::ranges::min(values), unit}.label();
+  const std::string most = Measure{std::ranges::max(values), unit}.label();
+  return least == most ? fmt::format("was {} for each", most)
+                       : fmt::format("ran from {} to {}", least, most);
 }
 
 /// Adds the table and figure of each subject's accuracy, and the sentence that sums them up.
@@ -46,11 +54,9 @@ void add_overview(const Cohort& cohort, Outline& outline) {
                     to_label({accuracy.y[0], accuracy.low[0], accuracy.high[0]}, Unit::fraction),
                     counted_in_prose(trials, "trial")));
   }
-  const auto [least, most] = std::ranges::minmax(accuracy.y);
-  outline.findings.push_back(
-      fmt::format("{} subjects did {} in all. Their accuracy ran from {} to {}.", accuracy.y.size(),
-                  counted_in_prose(trials, "trial"), Measure{least, Unit::fraction}.label(),
-                  Measure{most, Unit::fraction}.label()));
+  outline.findings.push_back(fmt::format("{} subjects did {} in all. Their accuracy {}.",
+                                         accuracy.y.size(), counted_in_prose(trials, "trial"),
+                                         range_in_words(accuracy.y, Unit::fraction)));
   plot.series = {accuracy};
   outline.overview_figures = {{"Accuracy by subject", "Bars are 95% intervals.", plot}};
 }
@@ -78,14 +84,13 @@ void add_spread(const PlanTarget& target, Outline& outline) {
   const std::string when = groups.size() > 1          ? " in each one's last fit"
                            : *groups.begin() == "all" ? ""
                                                       : " in " + *groups.begin();
-  const auto label = [&](double value) { return Measure{value, target.unit}.label(); };
   std::vector<double> sorted = values.y;
   std::ranges::sort(sorted);
   const std::size_t count = sorted.size();
   outline.findings.push_back(
-      fmt::format("Over {} subjects, {}{} had a median of {}, and ran from {} to {}.", count,
-                  target.label, when, label((sorted[count / 2] + sorted[(count - 1) / 2]) / 2),
-                  label(sorted.front()), label(sorted.back())));
+      fmt::format("Over {} subjects, {}{} had a median of {}, and {}.", count, target.label, when,
+                  Measure{(sorted[count / 2] + sorted[(count - 1) / 2]) / 2, target.unit}.label(),
+                  range_in_words(values.y, target.unit)));
   outline.overview_figures.push_back(
       {"Each subject's " + target.label + when, "Bars are 95% intervals.", plot});
 }
@@ -99,38 +104,40 @@ void add_spreads(const Cohort& cohort, Outline& outline) {
   }
 }
 
-/// What holds across subjects comes first. Subjects speak for themselves only where they are few,
-/// or where nothing is said of the group.
+/// Each analysis's findings, or their number where they are too many for a summary.
+std::vector<std::string> summary_of(std::span<const Result> results, const std::string& prefix) {
+  constexpr std::size_t most_of_an_analysis = 4;
+  std::vector<std::string> all;
+  for (const std::span<const Result> section : sections_of(results)) {
+    std::vector<std::string> findings = findings_of(section);
+    if (findings.size() > most_of_an_analysis)
+      findings = {fmt::format("{} has {} findings, below.", as_title(section.front().analysis),
+                              findings.size())};
+    for (const std::string& finding : findings) all.push_back(prefix + finding);
+  }
+  return all;
+}
+
+/// What holds across subjects comes first. Subjects speak for themselves where there is room for
+/// them all, and the first few do where nothing is said of the group.
 void add_findings(const Cohort& cohort, Outline& outline) {
   constexpr std::size_t few_subjects = 3;
-  constexpr std::size_t most_findings = 8;
-  constexpr std::size_t most_of_an_analysis = 2;
-  bool more = false;
-  const auto add = [&](std::span<const Result> results, const std::string& prefix) {
-    for (const std::span<const Result> section : sections_of(results)) {
-      const std::vector<std::string> findings = findings_of(section);
-      // An analysis ends with its summary, if it has one.
-      const std::size_t first = findings.size() > most_of_an_analysis ? findings.size() - 1 : 0;
-      more = more || first > 0;
-      for (std::size_t i = first; i < findings.size(); ++i)
-        outline.findings.push_back(prefix + findings[i]);
-    }
-  };
-  const std::size_t opening = outline.findings.size();
-  add(outline.group_results, "");
+  constexpr std::size_t most_findings = 10;
+  std::vector<std::string>& findings = outline.findings;
+  const std::size_t opening = findings.size();
+  std::ranges::move(summary_of(outline.group_results, ""), std::back_inserter(findings));
   add_spreads(cohort, outline);
-  if (outline.subjects.size() <= few_subjects || outline.findings.size() == opening) {
-    more = more || outline.subjects.size() > few_subjects;
-    for (const Outline::Subject& subject :
-         std::span(outline.subjects).first(std::min(few_subjects, outline.subjects.size())))
-      add(subject.results,
-          outline.subjects.size() > 1 ? "Subject " + subject.data->subject + ": " : "");
-  }
-  if (outline.findings.size() > most_findings) {
-    outline.findings.resize(most_findings);
-    more = true;
-  }
-  if (more) outline.findings.emplace_back("The other findings stand with their analyses, below.");
+  const std::size_t count = outline.subjects.size();
+  std::vector<std::string> own;
+  for (const auto& [data, results] :
+       std::span(outline.subjects).first(std::min(few_subjects, count)))
+    std::ranges::move(summary_of(results, count > 1 ? "Subject " + data->subject + ": " : ""),
+                      std::back_inserter(own));
+  const bool has_room = count <= few_subjects && findings.size() + own.size() <= most_findings;
+  if (has_room || findings.size() == opening)
+    findings.insert(findings.end(), own.begin(), own.end());
+  if (!own.empty() && !has_room && count > 1)
+    findings.emplace_back("Each subject's findings stand with their analyses, below.");
 }
 
 /// Says each thing once, with the subjects that it concerns.
