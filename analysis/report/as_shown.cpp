@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "analysis/report/prose.hpp"
 #include "core/text.hpp"
@@ -57,11 +58,9 @@ AsShown::AsShown(std::span<const DataSet> subjects)
   for (const DataSet& data : subjects) {
     for (const Observation& trial : data.trials) {
       const TrialPlan& plan = trial.record.plan;
-      if (built.size() < most_scenes && built
-                                            .emplace(trial.sitting->protocol.get(), trial.phase(),
-                                                     plan.condition, plan.alternative)
-                                            .second)
-        note_scene(rebuild(trial));
+      const std::tuple scene(trial.sitting->protocol.get(), trial.phase(), plan.condition,
+                             plan.alternative);
+      if (built.size() < most_scenes && built.insert(scene).second) note_scene(rebuild(trial));
       note_timings(trial.record.steps);
     }
   }
@@ -88,8 +87,8 @@ void AsShown::note_names(const Node& show) {
 }
 
 void AsShown::note_scene(const Trial& trial) {
-  const Station& station = trial.protocol().station;
-  const double pixels_per_degree = station.scale().pixels_per_degree;
+  const Scale scale = trial.protocol().station.scale();
+  const auto milliseconds = [&](int frames) { return 1000 * scale.duration(frames).value; };
   auto seen = steps_.begin();
   for (const Step& step : trial.scene().steps) {
     const auto same = std::find_if(seen, steps_.end(), [&](const StepSeen& other) {
@@ -100,11 +99,12 @@ void AsShown::note_scene(const Trial& trial) {
                : steps_.insert(seen, {step.number, step.interval, step.until_response,
                                       step.is_stimulus, step.tone});
     seen->names.insert(step.name);
-    seen->fade_in.add(1000 * step.fade_in / station.refresh.value);
-    seen->fade_out.add(1000 * step.fade_out / station.refresh.value);
+    seen->fade_in.add(milliseconds(step.fade_in));
+    seen->fade_out.add(milliseconds(step.fade_out));
+    if (step.until_response && step.frames > 0) seen->timeout.add(milliseconds(step.frames));
     for (const auto& layer : trial.layers(step)) {
-      sizes_[layer->name()].first.add(layer->box().width / pixels_per_degree);
-      sizes_[layer->name()].second.add(layer->box().height / pixels_per_degree);
+      sizes_[layer->name()].first.add(layer->box().width / scale.pixels_per_degree);
+      sizes_[layer->name()].second.add(layer->box().height / scale.pixels_per_degree);
     }
     ++seen;
   }
@@ -166,14 +166,14 @@ std::string AsShown::sentence_for(const Node& stimulus) const {
                        words_for_show(stimulus));
   if (stimulus.find("like") != nullptr)
     return fmt::format("{} was like {}.", subject, words_for_changed(stimulus, ", but with "));
-  const Node* kind = stimulus.find("kind");
-  const auto size = sizes_.find(stimulus.key);
-  if (kind == nullptr || size == sizes_.end())
+  // A layer's box is rounded out to whole pixels, so it stands in only for a size that is not
+  // written.
+  const auto box = sizes_.find(stimulus.key);
+  const bool has_size = stimulus.find("size") != nullptr || stimulus.find("sigma") != nullptr;
+  if (has_size || box == sizes_.end())
     return fmt::format("{} was {}.", subject, words_for_show(stimulus));
-  const std::string fields = words_.fields_of(stimulus, {"kind", "size"});
-  return fmt::format("{} ({}{}) covered {} by {} deg.", subject,
-                     with_spaces(words_.words_for(*kind)), fields.empty() ? "" : " with " + fields,
-                     size->second.first.range(2), size->second.second.range(2));
+  return fmt::format("{} was {}, and covered {} by {} deg.", subject, words_for_show(stimulus),
+                     box->second.first.range(2), box->second.second.range(2));
 }
 
 std::vector<std::string> AsShown::stimuli() const {
@@ -192,6 +192,7 @@ std::vector<std::string> AsShown::steps() const {
       phrase = fmt::format("interval {} ({})", step.interval, phrase);
     if (step.until_response) {
       phrase += " until the response";
+      if (step.timeout.count > 0) phrase += " (at most " + step.timeout.range(0) + " ms)";
     } else if (step.milliseconds.count > 0) {
       const Spread& time = step.milliseconds;
       const std::string mean = fmt::format("{:.1f}", time.sum / time.count);

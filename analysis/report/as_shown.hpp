@@ -21,7 +21,7 @@ class AsShown {
   /// What a `show` holds: names, groups, and stimuli that are changed or written out in place.
   [[nodiscard]] std::string words_for_show(const Node& show) const;
 
-  /// A sentence for each named stimulus that trials used, with the size that it was drawn at.
+  /// A sentence for each named stimulus that trials used.
   [[nodiscard]] std::vector<std::string> stimuli() const;
   /// A phrase for each step of a trial, with its measured duration.
   [[nodiscard]] std::vector<std::string> steps() const;
@@ -43,9 +43,9 @@ class AsShown {
     bool is_stimulus = false;
     bool tone = false;
     std::set<std::string> names;  // in the timing records
-
-    Spread fade_in;  // milliseconds
+    Spread fade_in;               // milliseconds
     Spread fade_out;
+    Spread timeout;
     Spread frames;
     Spread milliseconds;
   };

@@ -7,10 +7,9 @@
 #include <map>
 #include <set>
 
-#include "analysis/analysis.hpp"
+#include "analysis/report/analysis_words.hpp"
 #include "analysis/report/as_shown.hpp"
 #include "analysis/report/prose.hpp"
-#include "analysis/report/references.hpp"
 #include "analysis/report/trial_tally.hpp"
 #include "core/text.hpp"
 
@@ -18,7 +17,7 @@ namespace dipper {
 namespace {
 
 /// Kinds by their names in a paper. Any other goes by its own name.
-std::string method_name(const std::string& kind) {
+std::string procedure_name(const std::string& kind) {
   static const std::map<std::string, std::string> names{
       {"constant", "the method of constant stimuli"},
       {"staircase", "an up-down staircase"},
@@ -27,20 +26,9 @@ std::string method_name(const std::string& kind) {
       {"quest_scaling", "QUEST+ over a perceptual scale"},
       {"early_late", "the information that they gave about early and late noise"},
       {"quick_csf", "the quick CSF method"},
-      {"performance", "the proportion correct, with Wilson's interval"},
-      {"psychometric", "psychometric functions, by Bayesian inference in a beta-binomial model"},
-      {"signal_detection", "d' and the criterion, by signal detection theory"},
-      {"template_track", "the template's course over trials"},
-      {"double_pass", "internal noise, from the agreement between two passes"},
-      {"equivalent_noise", "equivalent input noise"},
-      {"early_late_noise", "early and late noise"},
   };
   const auto known = names.find(kind);
-  return known != names.end() ? known->second : lower(as_title(kind));
-}
-
-std::string kind_named_in(const Node& node) {
-  return lower(node.find("kind") != nullptr ? node.find("kind")->text : node.text);
+  return known != names.end() ? known->second : with_spaces(kind);
 }
 
 /// A procedure's field as a phrase that follows "with". Empty for a flag that is off.
@@ -55,9 +43,6 @@ std::string setting_in_words(const Node& field, const std::string& value) {
       {"start", "a first level of {}"},
       {"steps", "steps of {}"},
       {"limits", "limits of {}"},
-      {"down", "a {}-down rule"},
-      {"up", "a {}-up rule"},
-      {"target", "a target of {} successes"},
       {"quick_start", "a step after every trial until the first reversal"},
       {"decreasing", "higher levels being harder"},
       {"carry_over", "each session starting from the earlier ones"},
@@ -78,7 +63,7 @@ std::string counted_range(const std::vector<double>& counts, std::string_view no
 class MethodsWriter {
  public:
   explicit MethodsWriter(const Cohort& cohort)
-      : results_(cohort.results),
+      : cohort_(cohort),
         subjects_(cohort.subjects),
         protocol_(*subjects_.front().protocol),
         shown_(subjects_) {
@@ -93,8 +78,10 @@ class MethodsWriter {
         {{"Subjects", who()},
          {"Apparatus", apparatus()},
          {"Stimuli", stimuli()},
-         {"Procedure", join({task(), timeline(), procedure(), breaks_and_feedback()}, " ")},
-         {"Analysis", exclusions() + " " + analyses()}}};
+         {"Procedure",
+          join({task(), timeline(), procedure() + rules() + design(), breaks_and_feedback()}, " ")},
+         {"Analysis",
+          exclusions() + " " + analyses_in_words(cohort_, shown_.words(), references_)}}};
     methods.references.assign(references_.cited().begin(), references_.cited().end());
     return methods;
   }
@@ -215,7 +202,8 @@ class MethodsWriter {
   }
 
   [[nodiscard]] std::string settings_of(const Node& procedure) const {
-    const std::set<std::string> told_elsewhere{"kind", "vary", "levels", "double_pass"};
+    const std::set<std::string> told_elsewhere{"kind", "vary", "levels", "double_pass",
+                                               "down", "up",   "target", "up_factor"};
     const Procedure::Traits traits = protocol_.procedures.front()->traits();
     const bool counts_by_condition = protocol_.conditions.size() > 1 && !traits.uses_chooser;
     std::vector<std::string> settings;
@@ -234,23 +222,55 @@ class MethodsWriter {
   std::string procedure() {
     const Node* found = protocol_.source.tree.find("procedure");
     const Node written = found != nullptr ? *found : Node::of_text("constant");
-    const std::string kind = kind_named_in(written);
+    const std::string kind = kind_name(written);
     const bool weighted = kind == "staircase" && (written.find("target") != nullptr ||
                                                   written.find("up_factor") != nullptr);
-    std::string text = "Trials were chosen by " + method_name(kind) +
-                       references_.cite(weighted                    ? "weighted_staircase"
-                                        : kind.starts_with("quest") ? "quest_plus"
-                                                                    : kind);
-    text += settings_of(written) + ".";
+    const std::string source = weighted                    ? "weighted_staircase"
+                               : kind.starts_with("quest") ? "quest_plus"
+                                                           : kind;
+    return fmt::format("Trials were chosen by {}{}{}.", procedure_name(kind),
+                       references_.cite(source), settings_of(written));
+  }
+
+  /// Conditions may have rules of their own.
+  [[nodiscard]] std::string rules() const {
+    std::map<std::string, std::vector<std::string>> conditions;
+    for (std::size_t i = 0; i < protocol_.procedures.size(); ++i)
+      conditions[protocol_.procedures[i]->in_words()].push_back(std::to_string(i + 1));
+    conditions.erase("");
+    std::string text;
+    for (const auto& [rule, numbers] : conditions) {
+      if (conditions.size() > 1)
+        text += fmt::format(" Condition{} {}:", numbers.size() > 1 ? "s" : "", in_prose(numbers));
+      text += " " + rule;
+    }
+    return text;
+  }
+
+  /// Sessions, levels, conditions and phases.
+  [[nodiscard]] std::string design() const {
+    std::string text;
+    if (protocol_.sessions > 1)
+      text = protocol_.split ? fmt::format(" The plan divided these trials among {} sessions.",
+                                           protocol_.sessions)
+                             : " Each session followed this plan.";
     const std::string& vary = protocol_.arrangement.vary;
     if (!vary.empty() && !protocol_.procedures.front()->levels().empty())
       text += fmt::format(" The {} shown was {}.", vary, shown_.words().values_of(vary));
+    std::set<int> conditions;
+    for (const DataSet& data : subjects_) {
+      for (const Observation& trial : data.trials) conditions.insert(trial.record.plan.condition);
+    }
     if (protocol_.conditions.size() > 1) {
       std::vector<std::string> names;
       for (const std::string& name : protocol_.conditions.front().keys())
         names.push_back(fmt::format("{} ({})", name, shown_.words().values_of(name)));
-      text += fmt::format(" There were {} conditions, which differed in {}.",
-                          protocol_.conditions.size(), in_prose(names));
+      text += fmt::format(" There were {} conditions{}, which differed in {}.",
+                          protocol_.conditions.size(),
+                          conditions.size() < protocol_.conditions.size()
+                              ? fmt::format(" ({} with analysed trials)", conditions.size())
+                              : "",
+                          in_prose(names));
     }
     for (std::size_t i = 0; protocol_.phases.size() > 1 && i < protocol_.phases.size(); ++i) {
       const Phase& phase = protocol_.phases[i];
@@ -303,43 +323,7 @@ class MethodsWriter {
     return text;
   }
 
-  /// The default method depends on the stimuli, so the results tell which one was used.
-  std::string classification_method(const Node& analysis) {
-    const bool has_prior = std::ranges::any_of(results_, [](const Result& result) {
-      return result.analysis == "classification_image" && result.find("prior_width") != nullptr;
-    });
-    const Node* given = analysis.find("method");
-    const std::string method = given != nullptr ? lower(given->text) : "auto";
-    if (method == "smooth" || (method == "auto" && has_prior))
-      return "regression of responses on the noise's pixels, with a smoothness prior";
-    if (method == "weighted_sum") return "a weighted sum of the noise's pixels";
-    std::string text =
-        "regression of responses on features" + references_.cite("classification_image");
-    if (method == "mle") return text + " with no penalty";
-    return text + " with Firth's penalty" + references_.cite("firth");
-  }
-
-  std::string analyses() {
-    std::vector<std::string> phrases;
-    for (const Node& node : or_default_analysis(protocol_.analyses)) {
-      const std::string kind = kind_named_in(node);
-      const auto answered = [&](const Result& result) {
-        return result.analysis == kind && result.status == Status::ok;
-      };
-      if (std::ranges::none_of(results_, answered)) continue;
-      const bool is_image = kind == "classification_image";
-      std::string phrase = is_image ? "classification images, by " + classification_method(node)
-                           : kind == "staircase" ? "thresholds, from the staircases' reversals"
-                                                 : method_name(kind);
-      if (!is_image) phrase += references_.cite(kind);
-      const std::string fields = shown_.words().fields_of(node, {"kind", is_image ? "method" : ""});
-      phrases.push_back(fields.empty() || fields == "by none" ? phrase : phrase + ", " + fields);
-    }
-    if (phrases.empty()) return "No analysis gave an estimate.";
-    return "We estimated " + join(phrases, "; and ") + ". Intervals are at 95%.";
-  }
-
-  const std::vector<Result>& results_;
+  const Cohort& cohort_;
   const std::vector<DataSet>& subjects_;
   const Protocol& protocol_;
   AsShown shown_;

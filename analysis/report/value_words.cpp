@@ -105,7 +105,7 @@ std::string ValueWords::how_drawn(const std::string& text) const {
 }
 
 std::string ValueWords::listed(const std::vector<Node>& values, bool are_levels) const {
-  constexpr std::size_t longest_exact = 10;  // a procedure's levels have 17 digits
+  constexpr std::size_t longest_written = 7;  // a longer number was computed
   const std::vector<Measure> levels = protocol_.procedures.front()->levels();
   std::vector<std::pair<double, std::string>> sorted;
   bool numeric = true;
@@ -119,7 +119,8 @@ std::string ValueWords::listed(const std::vector<Node>& values, bool are_levels)
     // A fraction's level is stored as a plain number.
     if (are_levels && !levels.empty() && measure->unit == Unit::none)
       measure->unit = levels.back().unit;
-    const bool as_written = value.text.size() <= longest_exact && !are_levels;
+    const bool as_written =
+        !are_levels && value.text.substr(0, value.text.find(' ')).size() <= longest_written;
     sorted.emplace_back(measure->value, as_written ? value.text : measure->label());
   }
   std::ranges::sort(sorted);

@@ -2,8 +2,10 @@
 
 #include <doctest/doctest.h>
 
+#include "analysis/analysis.hpp"
 #include "core/text.hpp"
 #include "tests/analysis/report/sound_subject.hpp"
+#include "tests/protocols/small_study.hpp"
 
 namespace dipper {
 namespace {
@@ -68,6 +70,45 @@ procedure: {kind: constant, levels: {from: 1 deg, to: 8 deg, count: 8}, repeats:
         "orientation one of 8 values from -8 to -1 deg",
         "with 4 trials at each level in each condition and blocks of 16 trials."})
     CHECK_MESSAGE(contains(text, part), part, " in ", text);
+}
+
+TEST_CASE("the methods give sizes as they were written, in their own units, and any time-out") {
+  const std::string text = methods_text(simulated_data(protocol_from(R"(dipper: 1
+conditions: {cross: {centre: [7.5 arcmin, 15.5 arcmin]}}
+stimuli:
+  line: {kind: rectangle, size: [1 arcmin, 15 arcmin], contrast: -90%, y: $centre}
+  spot: {kind: disc, size: $level, contrast: 10%}
+task: {kind: yes_no, target: spot}
+timeline:
+  - {show: [$stimulus, line], for: 100 ms}
+  - {until: response, timeout: 2 s}
+procedure: {kind: constant, levels: [1 deg, 2 deg, 4 deg], repeats: 4}
+)"),
+                                                       "{kind: psychometric, threshold: 2 deg}"));
+  for (const std::string part : {"size 1 arcmin by 15 arcmin", "y 7.5 or 15.5 arcmin",
+                                 "size 1, 2 or 4 deg", "until the response (at most 2000 ms)"})
+    CHECK_MESSAGE(contains(text, part), part, " in ", text);
+}
+
+TEST_CASE("the methods give the defaults of procedures and fits, and what a session held") {
+  const auto text_for = [](const std::string& changes) {
+    const CheckedProtocol checked = small_study(changes + "\nanalyses: [psychometric]");
+    Cohort cohort{{simulated_data(checked, "{kind: psychometric, threshold: 10%}")}};
+    cohort.results = run_analyses(checked.analyses, cohort.subjects);
+    const Methods methods = write_methods(cohort);
+    return methods.paragraphs.at(3).text + methods.paragraphs.at(4).text;
+  };
+  const std::string staircase =
+      text_for("procedure: {kind: staircase, start: 40%, steps: 2 dB, trials: 200}\nsessions: 3");
+  for (const std::string part :
+       {"3-down, 1-up", "79.4%", "Each session followed", "Weibull sigmoid"})
+    CHECK_MESSAGE(contains(staircase, part), part, " in ", staircase);
+  const std::string quest =
+      text_for("procedure: {kind: quest_plus, levels: [5%, 10%, 20%], trials: 20}");
+  for (const std::string part :
+       {"Weibull function", "from 5% to 20%", "lapse rate 2%", "uniform prior"})
+    CHECK_MESSAGE(contains(quest, part), part, " in ", quest);
+  CHECK(contains(text_for("sessions: {split: 2}"), "divided these trials among 2 sessions"));
 }
 
 }  // namespace dipper
