@@ -25,6 +25,8 @@ GroupKey key_of(const Observation& trial, const std::vector<std::string>& by) {
       key.push_back(GroupValue::numbered(name, plan.block));
     } else if (name == "phase") {
       key.push_back(GroupValue::numbered(name, trial.phase()));
+    } else if (name == "expected") {
+      key.push_back(group_value(name, trial.record.expected, {}));
     } else if (name == "condition") {
       std::ranges::for_each(protocol.conditions[plan.condition - 1].keys(), add_variable);
     } else {
@@ -71,12 +73,13 @@ Trial TrialRebuilder::operator()(const Observation& observation) {
 std::vector<Group> group_trials(const DataSet& data, const std::vector<std::string>& by) {
   std::map<GroupKey, Observations, decltype(&group_before)> sorted(group_before);
   // Trials that share these share a key, which is slow to work out.
-  std::map<std::tuple<const void*, const void*, int, int>, Observations*> known;
-  const bool by_block = std::ranges::find(by, "block") != by.end();
+  std::map<std::tuple<const Sitting*, const Node*, int, int, int>, Observations*> known;
+  const bool by_block = std::ranges::count(by, "block") > 0;
+  const bool by_expected = std::ranges::count(by, "expected") > 0;
   for (const Observation& trial : data.trials) {
     const TrialPlan& plan = trial.record.plan;
     Observations*& group = known[{trial.sitting.get(), &plan.variables.map(), plan.condition,
-                                  by_block ? plan.block : 0}];
+                                  by_block ? plan.block : 0, by_expected ? plan.alternative : 0}];
     if (group == nullptr) group = &sorted[key_of(trial, by)];
     group->push_back(&trial);
   }
@@ -96,15 +99,15 @@ bool is_period(std::string_view name) {
 
 std::vector<std::string> read_grouping(Fields& fields, const Protocol* protocol,
                                        std::string_view otherwise) {
-  auto by =
-      fields.get<std::vector<std::string>>({"by",
-                                            "Analyse each session, block, phase, condition or "
-                                            "value of a variable on its own; `none` pools them.",
-                                            otherwise});
+  auto by = fields.get<std::vector<std::string>>(
+      {"by",
+       "Analyse each session, block, phase, condition, `expected` answer or value of a variable on "
+       "its own; `none` pools them.",
+       otherwise});
   std::erase(by, "none");
   if (protocol == nullptr) return by;
   std::vector<std::string> known = protocol->variable_names();
-  known.insert(known.begin(), {"session", "block", "phase", "condition"});
+  known.insert(known.begin(), {"session", "block", "phase", "condition", "expected"});
   for (const std::string& name : by) {
     if (std::ranges::find(known, name) != known.end()) continue;
     fields.mistake("by", "trials cannot be grouped by " + quote(name), suggest(name, known));

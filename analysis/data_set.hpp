@@ -69,8 +69,8 @@ struct Group {
   Observations trials;
 };
 
-/// Splits trials by `session`, `block`, `phase`, `condition` (all its names) or any variable.
-/// Groups come in the order of the conditions, and otherwise of their values.
+/// Splits trials by `session`, `block`, `phase`, `condition` (all its names), `expected` or any
+/// variable. Groups come in the order of the conditions, and otherwise of their values.
 std::vector<Group> group_trials(const DataSet& data, const std::vector<std::string>& by);
 
 /// Whether this is `session`, `block` or `phase`, which number a subject's trials and are not

@@ -1,7 +1,78 @@
+#include <algorithm>
+#include <iterator>
+
 #include "analysis/analysis.hpp"
+#include "core/text.hpp"
 
 namespace dipper {
 namespace {
+
+Result performance_in(const Group& group) {
+  double correct = 0;
+  std::vector<double> times;
+  for (const Observation* trial : group.trials) {
+    correct += trial->record.correct ? 1 : 0;
+    times.push_back(trial->record.rt);
+  }
+  const auto count = static_cast<double>(times.size());
+  return {.group = group.key,
+          .estimates = {{"trials", "trials", count},
+                        Estimate::of("proportion_correct", "correct", proportion(correct, count),
+                                     Unit::fraction),
+                        Estimate::of("median_rt", "median response time", summarise(times).value,
+                                     Unit::seconds)}};
+}
+
+/// Empty unless several groups differ in one number.
+std::optional<Figure> accuracy_curve(const std::vector<Result>& results) {
+  Series accuracy;
+  for (const Result& result : results) {
+    if (result.group.size() != 1 || !result.group[0].number) return std::nullopt;
+    accuracy.add(result.group[0].number.value_or(0), result.interval("proportion_correct"));
+  }
+  if (results.size() < 2) return std::nullopt;
+  const std::string& name = results.front().group[0].name;
+  return Figure{"Accuracy by " + name, "The band is the 95% interval.",
+                Plot{{.label = name, .whole_numbers = is_period(name) || name == "expected"},
+                     {.label = "correct", .includes = {1}, .percent = true},
+                     {accuracy}}};
+}
+
+/// The confusion matrix: a result for each right answer, with a count of each response.
+std::vector<Result> confusions_in(const DataSet& data) {
+  const std::vector<Task::Alternative>& choices = data.protocol->task.alternatives;
+  Plot plot{{.label = "response"}, {.label = "right answer"}};
+  HeatMap map{{.label = "share of the row's trials", .includes = {0, 1}, .percent = true}};
+  std::vector<Result> results;
+  for (const Task::Alternative& expected : choices) {
+    std::map<std::string, double> given;
+    double trials = 0;
+    for (const Observation& trial : data.trials) {
+      if (trial.record.expected != expected.name) continue;
+      ++given[trial.record.response.value_or("")];
+      ++trials;
+    }
+    Result& result = results.emplace_back(Result{
+        .analysis = "confusions",
+        .group = {{"expected", expected.name}},
+        .estimates = {{"trials", "trials", trials},
+                      Estimate::of("hit_rate", "correct", proportion(given[expected.name], trials),
+                                   Unit::fraction)}});
+    for (const Task::Alternative& response : choices) {
+      result.estimates.push_back(
+          {"said_" + response.name, quote(response.name), given[response.name]});
+      map.values.push_back(given[response.name] / trials);
+    }
+    map.x.push_back(static_cast<double>(map.x.size()));
+    plot.x.categories.push_back(expected.name);
+  }
+  map.y = map.x;
+  plot.y.categories = plot.x.categories;
+  plot.heat_map = std::move(map);
+  results.back().figures.push_back(
+      {"Confusions", "Over all conditions, levels and sessions.", std::move(plot)});
+  return results;
+}
 
 class Performance final : public Analysis {
  public:
@@ -10,31 +81,10 @@ class Performance final : public Analysis {
 
   [[nodiscard]] std::vector<Result> run(const DataSet& data) const override {
     std::vector<Result> results;
-    Series accuracy;
-    for (const Group& group : group_trials(data, by_)) {
-      double correct = 0;
-      std::vector<double> times;
-      for (const Observation* trial : group.trials) {
-        correct += trial->record.correct ? 1 : 0;
-        times.push_back(trial->record.rt);
-      }
-      const auto count = static_cast<double>(times.size());
-      const Interval share = proportion(correct, count);
-      results.push_back(
-          {.group = group.key,
-           .estimates = {{"trials", "trials", count},
-                         Estimate::of("proportion_correct", "correct", share, Unit::fraction),
-                         Estimate::of("median_rt", "median response time", summarise(times).value,
-                                      Unit::seconds)}});
-      if (group.key.size() == 1 && group.key[0].number) accuracy.add(*group.key[0].number, share);
-    }
-    if (accuracy.x.size() > 1 && accuracy.x.size() == results.size()) {
-      const std::string& name = results.front().group[0].name;
-      results.back().figures.push_back({"Accuracy by " + name, "The band is the 95% interval.",
-                                        Plot{{.label = name, .whole_numbers = is_period(name)},
-                                             {.label = "proportion correct", .includes = {1}},
-                                             {accuracy}}});
-    }
+    for (const Group& group : group_trials(data, by_)) results.push_back(performance_in(group));
+    if (auto curve = accuracy_curve(results)) results.back().figures.push_back(std::move(*curve));
+    if (data.protocol->task.alternatives.size() > 2)
+      std::ranges::move(confusions_in(data), std::back_inserter(results));
     return results;
   }
 
@@ -46,8 +96,8 @@ class Performance final : public Analysis {
 
 AnalysisKind performance_kind() {
   return {"performance",
-          "The proportion correct and the median response time. A protocol with no analyses gets "
-          "this one.",
+          "The proportion correct and the median response time, and the confusion matrix if there "
+          "are more than two choices. A protocol with no analyses gets this one.",
           make_analysis<Performance>};
 }
 
