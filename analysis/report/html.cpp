@@ -78,7 +78,8 @@ std::string html_list(const std::vector<std::string>& items, std::string_view at
 std::string html_table(const TextTable& table) {
   if (table.empty()) return "";
   std::string html = R"(<div class="scroll"><table><thead><tr>)";
-  for (const std::string& name : table.front()) html += "<th>" + escape_markup(name);
+  for (const std::string& name : table.front())
+    html += "<th><span>" + escape_markup(name) + "</span>";
   html += "<tbody>";
   for (const auto& row : std::span(table).subspan(1)) {
     html += "\n<tr>";
@@ -104,17 +105,23 @@ std::string html_figures(std::span<const Figure> figures) {
   return html + "</div>\n";
 }
 
+std::string html_beside(const std::string& parts) {
+  return R"(<div class="beside">)" + parts + "</div>\n";
+}
+
 std::string html_section(std::span<const Result> section) {
   std::string html = html_element("h3", as_title(section.front().analysis));
   const std::vector<std::string> findings = findings_of(section);
   html += findings.size() == 1 ? html_element("p", findings.front()) : html_list(findings);
   html += html_list(warnings_of(section), R"(class="note")");
-  html += html_figures(figures_of(section));
+  const std::vector<Figure> figures = figures_of(section);
   const TextTable table = estimates_table(section);
   constexpr std::size_t most_columns = 4;
   const bool too_wide = table.size() == 2 && table.front().size() > most_columns;
-  return html + html_table(too_wide ? upright(table, {"", "value"}) : table) +
-         html_last_lists(section);
+  const std::string body =
+      html_figures(figures) + html_table(too_wide ? upright(table, {"", "value"}) : table);
+  const bool one_plot = figures.size() == 1 && std::holds_alternative<Plot>(figures[0].content);
+  return html + (one_plot ? html_beside(body) : body) + html_last_lists(section);
 }
 
 std::string html_sections(std::span<const Result> results) {

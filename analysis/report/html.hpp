@@ -18,6 +18,8 @@ std::string html_table(const TextTable& table);
 /// A table that opens on a click, and is not printed until then.
 std::string html_folded_table(std::string_view summary, const TextTable& table);
 std::string html_figures(std::span<const Figure> figures);
+/// A table and figures, as markup, side by side where the page has room.
+std::string html_beside(const std::string& parts);
 /// One analysis of one subject: its findings, figures, table and warnings.
 std::string html_section(std::span<const Result> section);
 /// The same for each analysis among some results.

@@ -46,6 +46,11 @@ AxisScale fitted_scale(const Plot& plot, Guide::At which) {
   return {axis, values, bounds};
 }
 
+double plot_width(const Plot& plot, bool is_panel) {
+  if (!is_panel) return 420;
+  return plot.heat_map ? 340 : 250;
+}
+
 class PlotLayout {
  public:
   /// A plot with a title is a panel.
@@ -54,18 +59,9 @@ class PlotLayout {
         title_(title),
         area_{fitted_scale(plot, Guide::At::x), fitted_scale(plot, Guide::At::y),
               !plot.y.categories.empty() && !plot.heat_map},
-        width_(title == nullptr ? 420
-               : plot.heat_map  ? 340
-                                : 250),
-        height_(width_ * (plot.equal_axes    ? 0.72
-                          : title == nullptr ? 0.52
-                                             : 0.56)) {
+        width_(plot_width(plot, title != nullptr)),
+        height_(axes_height()) {
     drawing_.width = width_;
-    double rows = 0;
-    for (const std::string& name : plot.y.categories)
-      rows = std::max(rows, static_cast<double>(wrap_label(name, widest_tick_label(), 2).size()));
-    height_ = std::clamp((rows * label_line + 4) * static_cast<double>(plot.y.categories.size()),
-                         height_, 900.0);
     if (plot.heat_map)
       heat_.emplace(plot.heat_map->scale, plot.heat_map->values, std::vector<double>(),
                     AxisScale::Ends::exact);
@@ -102,6 +98,19 @@ class PlotLayout {
   }
   [[nodiscard]] double title_room(const std::string& title) const {
     return label_line * static_cast<double>(wrap_label(title, height_, 3).size());
+  }
+
+  [[nodiscard]] double axes_height() const {
+    constexpr double tallest = 900;
+    constexpr double least_of_a_list = 48;
+    const double share = plot_.equal_axes ? 0.72 : title_ == nullptr ? 0.52 : 0.56;
+    const bool is_list = area_.reads_down && plot_.y.label.empty();
+    std::size_t lines = 0;
+    for (const std::string& name : plot_.y.categories)
+      lines = std::max(lines, wrap_label(name, widest_tick_label(), 2).size());
+    const double row = static_cast<double>(lines) * label_line + (is_list ? 8 : 4);
+    return std::clamp(row * static_cast<double>(plot_.y.categories.size()),
+                      is_list ? least_of_a_list : share * width_, tallest);
   }
 
   void place_sides() {

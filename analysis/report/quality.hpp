@@ -10,7 +10,7 @@
 namespace dipper {
 
 /// The subject's measures as estimates, with a warning for each that is past its limit. `results`
-/// are the subject's own, which may hold a fitted lapse rate.
+/// are the subject's own, which may hold a fitted lapse rate. The names of counts end in `_trials`.
 Result data_quality(const DataSet& data, std::span<const Result> results);
 
 /// A row for each session: its date, station, tallies and notes.

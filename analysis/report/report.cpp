@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "analysis/report/html.hpp"
 #include "analysis/report/methods.hpp"
@@ -34,14 +35,21 @@ std::string attention_html(const std::vector<std::string>& items) {
          html_list({rest, items.end()}, note) + "</details>";
 }
 
+/// Counts of trials and the other measures are too wide for one table.
 std::string quality_html(const Outline& outline) {
-  return html_table(estimates_table(outline.quality)) +
+  std::vector<Result> counts = outline.quality;
+  std::vector<Result> measures = outline.quality;
+  const auto is_count = [](const Estimate& estimate) { return estimate.name.ends_with("_trials"); };
+  for (Result& result : counts) std::erase_if(result.estimates, std::not_fn(is_count));
+  for (Result& result : measures) std::erase_if(result.estimates, is_count);
+  return html_table(estimates_table(counts)) +
+         html_element("p", "These count trials, without practice.", quiet_text) +
+         html_table(estimates_table(measures)) +
          html_element("p",
-                      "The first five measures count trials. Side bias is how much more often the "
-                      "favourite answer was given than it was right. Drift is accuracy in the "
-                      "second halves of sessions minus the first, at equal levels. Lapses are "
-                      "errors on catch trials, or else the median fitted rate. A dash was not "
-                      "measured.",
+                      "Side bias is how much more often the favourite answer was given than it was "
+                      "right. Drift is accuracy in the second halves of sessions minus the first, "
+                      "at equal levels. Lapses are errors on catch trials, or else the median "
+                      "fitted rate. A dash was not measured.",
                       quiet_text) +
          html_figures(outline.quality_figures);
 }
@@ -77,10 +85,10 @@ class CohortPage {
     if (!outline.stimulus_figures.empty())
       add_part("Stimuli", html_figures(outline.stimulus_figures));
     if (outline.subjects.size() > 1) {
-      add_part("All subjects", html_sections(outline.group_results) +
-                                   html_element("h3", "Overview") + R"(<div class="beside">)" +
-                                   html_table(outline.overview) +
-                                   html_figures(outline.overview_figures) + "</div>");
+      add_part(
+          "All subjects",
+          html_sections(outline.group_results) + html_element("h3", "Overview") +
+              html_beside(html_table(outline.overview) + html_figures(outline.overview_figures)));
     }
     links_ += R"(<div class="subjects">)";
     for (std::size_t i = 0; i < outline.subjects.size(); ++i) {

@@ -56,6 +56,13 @@ TEST_CASE("in a browser, a report is whole, offline, silent and tidy at every wi
   // Every plot has values to hover over.
   CHECK(browser->evaluate("document.querySelectorAll('figure > svg:not([aria-label=legend], "
                           ":has(title))').length") == "0");
+  // On a small laptop, no table of a subject's sessions or quality needs scrolling.
+  browser->show_as(1100);
+  CHECK(
+      browser->evaluate(
+          R"(Array.from(document.querySelectorAll(".scroll")).filter()"
+          R"((t) => /late frames|drift/.test(t.textContent) && t.scrollWidth > t.clientWidth).length)") ==
+      "0");
   check_layouts(*browser);
   CHECK(join(browser->console(), "\n") == "");
   CHECK(browser->requests() == std::vector{address});

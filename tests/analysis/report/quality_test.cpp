@@ -33,8 +33,8 @@ TEST_CASE("faults in the trials are counted, and those past their limits need at
   for (int i = 0; i < 60; ++i) data.trials[i].record.rt = 0.05;
   for (int i = 0; i < 10; ++i) data.trials[i].record.clipped = 0.2;
   const Result quality = data_quality(data, {});
-  CHECK(quality.interval("late").value == 40);
-  CHECK(quality.interval("early").value == 3);
+  CHECK(quality.interval("late_trials").value == 40);
+  CHECK(quality.interval("early_trials").value == 3);
   CHECK(quality.interval("clipping").value == 0.2);
   CHECK(quality.warnings ==
         std::vector<std::string>{"40 of 600 trials had a late frame",
