@@ -54,9 +54,11 @@ std::string to_label(const Interval& interval, Unit unit) {
   if (!std::isfinite(interval.value)) return "-";
   std::string value = Measure{interval.value, unit}.label();
   if (std::isnan(interval.low)) return value;
-  const Unit bare = unit == Unit::fraction ? unit : Unit::none;
-  return fmt::format("{} ({} to {})", value, Measure{interval.low, bare}.label(),
-                     Measure{interval.high, bare}.label());
+  const auto bound = [&](double end) {
+    return (unit == Unit::fraction ? Measure{end, unit} : Measure{shown_unit(unit).times * end})
+        .label();
+  };
+  return fmt::format("{} ({} to {})", value, bound(interval.low), bound(interval.high));
 }
 
 }  // namespace dipper

@@ -91,8 +91,8 @@ TEST_CASE("axes are ticked at round numbers, in the axis's own terms") {
   CHECK(tick_labels({.logarithmic = true}, {1, 50}) == "1 2 5 10 20 50");
   CHECK(tick_labels({.logarithmic = true}, {1e-4, 10}) == "0.0001 0.001 0.01 0.1 1 10");
   CHECK(tick_labels({.categories = {"left", "right"}}, {0}) == "left right");
-  CHECK(tick_labels({.times = 3600}, {0, 0.01}) == "0 10 20 30");
-  CHECK(tick_labels({.logarithmic = true, .times = 60}, {1.0 / 60, 0.5}) == "1 2 5 10 20");
+  CHECK(tick_labels(Axis::of("", Unit::arcseconds), {0, 0.01}) == "0 10 20 30");
+  CHECK(tick_labels(Axis::of("", Unit::arcminutes, true), {1.0 / 60, 0.5}) == "1 2 5 10 20");
 }
 
 TEST_CASE("a logarithmic axis gives equal ratios equal lengths, and 0 a place of its own") {

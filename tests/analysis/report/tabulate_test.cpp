@@ -12,6 +12,11 @@ TEST_CASE("a variable keeps its column in a table, though an estimate has the sa
   CHECK(estimates_table({&result, 1}) == TextTable{{"width", "width (result)"}, {"2 deg", "0.5"}});
 }
 
+TEST_CASE("an interval's ends are shown in its value's unit") {
+  CHECK(to_label({0.01, 0.005, 0.02}, Unit::arcseconds) == "36 arcsec (18 to 72)");
+  CHECK(to_label({0.01, 0.005, 0.02}, Unit::fraction) == "1% (0.5% to 2%)");
+}
+
 TEST_CASE("a warning names its groups, unless it concerns them all") {
   const std::vector<Result> results{{.group = {{"session", "1"}}, .warnings = {"all", "one"}},
                                     {.group = {{"session", "2"}}, .warnings = {"all"}}};
