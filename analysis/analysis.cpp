@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "core/parallel.hpp"
-#include "core/text.hpp"
 
 namespace dipper {
 namespace {
@@ -52,10 +51,9 @@ std::vector<NamedAnalysis> read_analyses(const std::vector<Node>& nodes, const P
                                          Mistakes& mistakes, const StepCounter& count_steps) {
   std::vector<NamedAnalysis> analyses;
   for (const Node& node : or_default_analysis(nodes)) {
-    const std::string& kind = (node.find("kind") != nullptr ? *node.find("kind") : node).text;
     if (auto analysis = read_kind(node, analysis_kinds(), "analysis", protocol.station.scale(),
                                   mistakes, {&protocol, count_steps}))
-      analyses.push_back({lower(kind), *analysis});
+      analyses.push_back({kind_name(node), *analysis});
   }
   return analyses;
 }

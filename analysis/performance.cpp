@@ -15,12 +15,12 @@ Result performance_in(const Group& group) {
     times.push_back(trial->record.rt);
   }
   const auto count = static_cast<double>(times.size());
-  return {.group = group.key,
-          .estimates = {{"trials", "trials", count},
-                        Estimate::of("proportion_correct", "correct", proportion(correct, count),
-                                     Unit::fraction),
-                        Estimate::of("median_rt", "median response time", summarise(times).value,
-                                     Unit::seconds)}};
+  return {
+      .group = group.key,
+      .estimates = {
+          {"trials", "trials", count},
+          Estimate::of("proportion_correct", "correct", proportion(correct, count), Unit::fraction),
+          Estimate::of("median_rt", "median response time", median(times), Unit::seconds)}};
 }
 
 /// Empty unless several groups differ in one number.

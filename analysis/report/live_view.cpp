@@ -196,7 +196,7 @@ Seconds pace_of(const std::vector<double>& save_times) {
   std::vector<double> gaps;
   for (std::size_t i = 1; i < save_times.size(); ++i)
     gaps.push_back(std::max(save_times[i] - save_times[i - 1], 0.0));
-  const double limit = longest_trial * summarise(gaps).value;
+  const double limit = longest_trial * median(gaps);
   std::erase_if(gaps, [&](double gap) { return gap > limit; });
   return {std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(gaps.size())};
 }

@@ -84,13 +84,9 @@ void add_spread(const PlanTarget& target, Outline& outline) {
   const std::string when = groups.size() > 1          ? " in each one's last fit"
                            : *groups.begin() == "all" ? ""
                                                       : " in " + *groups.begin();
-  std::vector<double> sorted = values.y;
-  std::ranges::sort(sorted);
-  const std::size_t count = sorted.size();
-  outline.findings.push_back(
-      fmt::format("Over {} subjects, {}{} had a median of {}, and {}.", count, target.label, when,
-                  Measure{(sorted[count / 2] + sorted[(count - 1) / 2]) / 2, target.unit}.label(),
-                  range_in_words(values.y, target.unit)));
+  outline.findings.push_back(fmt::format(
+      "Over {} subjects, {}{} had a median of {}, and {}.", values.y.size(), target.label, when,
+      Measure{median(values.y), target.unit}.label(), range_in_words(values.y, target.unit)));
   outline.overview_figures.push_back(
       {"Each subject's " + target.label + when, "Bars are 95% intervals.", plot});
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 #include <map>
 #include <set>
@@ -16,7 +15,6 @@
 namespace dipper {
 namespace {
 
-constexpr double oldest_calibration_days = 90;
 constexpr double most_side_bias = 0.1;
 constexpr double most_drift = 0.05;
 
@@ -110,33 +108,17 @@ ShareGap drift_of(const DataSet& data) {
   return {sum / weights, std::sqrt(variance) / weights};
 }
 
-/// The day of "2027-01-31...".
-std::optional<std::chrono::sys_days> day_of(std::string_view date) {
-  if (date.size() < 10) return std::nullopt;
-  const auto part = [&](int from, int length) {
-    return static_cast<int>(parse_number(date.substr(from, length)).value_or(0));
-  };
-  const auto day = std::chrono::year(part(0, 4)) / part(5, 2) / part(8, 2);
-  return day.ok() ? std::optional(std::chrono::sys_days(day)) : std::nullopt;
-}
-
-/// In days, when the session began. NaN if either date is not known.
-double calibration_age(const Sitting& sitting) {
-  const auto measured = day_of(sitting.protocol->station.calibration.date);
-  const auto started = day_of(sitting.started);
-  return measured && started ? static_cast<double>((*started - *measured).count()) : std::nan("");
-}
-
 void add_calibration(const DataSet& data, Result& result) {
   double oldest = std::nan("");
   bool undated = false;
   for (const auto& sitting : data.sittings) {
-    oldest = std::fmax(oldest, calibration_age(*sitting));
-    undated = undated || std::isnan(calibration_age(*sitting));
+    const std::optional<int> age = sitting->protocol->station.calibration.age_on(sitting->started);
+    if (age) oldest = std::fmax(oldest, *age);
+    undated = undated || !age;
   }
   result.estimates.push_back({"calibration_age", "calibration's age (days)", oldest});
   if (data.source != DataSource::human) return;
-  if (oldest > oldest_calibration_days)
+  if (oldest > calibration_lasts_days)
     result.warnings.push_back(fmt::format("the calibration was up to {} days old", oldest));
   if (undated) result.warnings.emplace_back("a station's calibration has no date");
 }
@@ -151,7 +133,7 @@ void add_lapses(const TrialTally& tally, std::span<const Result> results, Result
   if (tally.catch_trials > 0) {
     lapses = proportion(tally.catch_errors, tally.catch_trials);
   } else if (!fitted.empty()) {
-    lapses.value = summarise(fitted).value;
+    lapses.value = median(fitted);
     if (lapses.value > most_lapses)
       quality.warnings.push_back("the fitted lapse rate is " + percent_label(lapses.value));
   }
@@ -178,10 +160,6 @@ void add_habits(const DataSet& data, Result& result) {
   }
 }
 
-double median_or_nan(const std::vector<double>& values) {
-  return values.empty() ? std::nan("") : summarise(values).value;
-}
-
 }  // namespace
 
 Result data_quality(const DataSet& data, std::span<const Result> results) {
@@ -197,7 +175,7 @@ Result data_quality(const DataSet& data, std::span<const Result> results) {
                               Estimate::of("clipping", "worst clipping",
                                            tally.worst_clipping.value_or(NAN), Unit::fraction),
                               Estimate::of("median_rt", "median response time",
-                                           median_or_nan(tally.response_times), Unit::seconds)}};
+                                           median(tally.response_times), Unit::seconds)}};
   add_habits(data, result);
   add_lapses(tally, results, result);
   add_calibration(data, result);
@@ -224,7 +202,7 @@ TextTable sessions_table(const DataSet& data) {
     const auto whole = [](double count) { return std::to_string(std::lround(count)); };
     table.push_back({whole(session), began, join({stations.begin(), stations.end()}, ", "),
                      whole(tally.analysed), to_label(tally.accuracy(), Unit::fraction),
-                     to_label({median_or_nan(tally.response_times), std::nan("")}, Unit::seconds),
+                     to_label({median(tally.response_times), std::nan("")}, Unit::seconds),
                      whole(tally.late), whole(tally.left_out), whole(tally.early),
                      join(notes, "; ")});
   }

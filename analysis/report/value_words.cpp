@@ -33,7 +33,7 @@ std::string distribution_in_words(const Node& variable) {
     const Node* given = variable.find(name);
     return given != nullptr ? given->text : otherwise;
   };
-  const std::string kind = lower(field("kind"));
+  const std::string kind = kind_name(variable);
   if (kind == "uniform")
     return fmt::format(" ({}uniform from {})", lower(field("spacing")) == "log" ? "log-" : "",
                        join(with_unit_once({field("from"), field("to")}), " to "));
