@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/math/special_functions/digamma.hpp>
-#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 
 namespace dipper {
@@ -19,12 +18,6 @@ NegativeBinomialScore::NegativeBinomialScore(double light, double mean, double d
       by_dispersion(boost::math::digamma(light + dispersion, InDoubles()) -
                     boost::math::digamma(dispersion, InDoubles()) - std::log1p(mean / dispersion) +
                     (mean - light) / (dispersion + mean)) {}
-
-double negative_binomial_log_likelihood(double light, double mean, double dispersion) {
-  const auto log_gamma = [](double x) { return boost::math::lgamma(x, InDoubles()); };
-  return log_gamma(light + dispersion) - log_gamma(light + 1) - log_gamma(dispersion) -
-         dispersion * std::log1p(mean / dispersion) - light * std::log1p(dispersion / mean);
-}
 
 Cone::Cone(const ConeSettings& settings, double mean)
     : settings_(settings),

@@ -13,15 +13,14 @@ struct ConeSettings {
   double rate = 0.01;  ///< eta
 };
 
-/// The log probability of `light` under a negative binomial of variance mean + mean^2 / dispersion,
-/// and its derivatives.
+/// The derivatives of the log probability of `light`, under a negative binomial whose variance is
+/// mean + mean^2 / dispersion.
 struct NegativeBinomialScore {
   double by_mean = 0;
   double by_dispersion = 0;
 
   NegativeBinomialScore(double light, double mean, double dispersion);
 };
-double negative_binomial_log_likelihood(double light, double mean, double dispersion);
 
 class Cone {
  public:

@@ -27,6 +27,22 @@ Series thinned_trace(Series series, const std::vector<double>& time,
   return series;
 }
 
+/// A wide enough sd would hide any such lag from the RMS error.
+void warn_if_behind(const ConeTrace& trace, Result& result) {
+  const auto recent = static_cast<long>(std::max<std::size_t>(1, trace.mean.size() / 10));
+  const auto recent_sum = [&](const std::vector<double>& values) {
+    const auto end = values.begin() + std::ssize(trace.mean);
+    return std::accumulate(end - recent, end, 0.0);
+  };
+  if (const double ratio = recent_sum(trace.mean) / recent_sum(trace.light);
+      ratio < 0.5 || ratio > 2) {
+    result.warnings.push_back(
+        fmt::format("over the last tenth of the trace the mean was {:.2g} times the light: the "
+                    "estimate has not kept up with it",
+                    ratio));
+  }
+}
+
 /// A cone that has seen a background for twenty of its time constants, or for a minute.
 Cone adapted_cone(const ConeSettings& settings, double background, double fluctuation, Key key) {
   const auto samples = static_cast<std::size_t>(std::min(60'000.0, 20 / settings.rate));
@@ -91,10 +107,10 @@ Result describe_trace(const ConeTrace& trace, const ConeSettings& settings,
   if (!trace.complete()) {
     result.status = Status::failed;
     result.warnings.push_back(
-        fmt::format("The update left its range at sample {} of {}, where the estimates end. {}",
+        fmt::format("the update left its range at sample {} of {}, where the estimates end; {}",
                     trace.mean.size(), trace.light.size(),
-                    settings.update == ConeSettings::Update::published ? "Use the stable update."
-                                                                       : "Scale the light down."));
+                    settings.update == ConeSettings::Update::published ? "use the stable update"
+                                                                       : "scale the light down"));
   }
   if (trace.mean.empty()) return result;
   std::vector<double> surprise(trace.mean.size());
@@ -107,19 +123,7 @@ Result describe_trace(const ConeTrace& trace, const ConeSettings& settings,
                       {"sd", "last sd", trace.sd.back()},
                       {"rms_error", "RMS error in sd", std::sqrt(squares / count)}};
 
-  // A wide enough sd hides any error from that figure.
-  const auto recent = static_cast<long>(std::max<std::size_t>(1, trace.mean.size() / 10));
-  const auto recent_sum = [&](const std::vector<double>& values) {
-    const auto end = values.begin() + std::ssize(trace.mean);
-    return std::accumulate(end - recent, end, 0.0);
-  };
-  if (const double ratio = recent_sum(trace.mean) / recent_sum(trace.light);
-      ratio < 0.5 || ratio > 2) {
-    result.warnings.push_back(
-        fmt::format("Over the last tenth of the trace the mean was {:.2g} times the light: the "
-                    "estimate has not kept up with it.",
-                    ratio));
-  }
+  warn_if_behind(trace, result);
 
   const auto line = [&](const char* name, const std::vector<double>& values, int colour) {
     return thinned_trace({name, Series::Style::line, colour}, time, values);
@@ -191,7 +195,7 @@ Result describe_adaptation(const ConeSettings& settings, double fluctuation, Key
                              "The light rises by a fifth, on four backgrounds.", steps}}};
   if (!std::isfinite(dim + bright))
     return result.undetermined(
-        "The update left its range on a steady background. Use the stable update.");
+        "the update left its range on a steady background; use the stable update");
   result.finding = fmt::format(
       "Increment threshold rises with a slope of {:.2f} in dim light, and {:.2f} in bright light.",
       dim, bright);

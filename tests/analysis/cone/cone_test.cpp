@@ -16,6 +16,11 @@ double mean_of_last(const std::vector<double>& values, int count) {
   return std::accumulate(values.end() - count, values.end(), 0.0) / count;
 }
 
+double negative_binomial_log_likelihood(double light, double mean, double r) {
+  return std::log(std::tgamma(light + r) / std::tgamma(light + 1) / std::tgamma(r)) +
+         r * std::log(r / (r + mean)) + light * std::log(mean / (r + mean));
+}
+
 std::vector<double> light_step(double from, double to, int before, int after) {
   std::vector light(before, from);
   light.insert(light.end(), after, to);
