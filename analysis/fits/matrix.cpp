@@ -140,6 +140,25 @@ DIPPER_VECTORISED void add_product_rows(const Matrix& a, std::span<const double>
   for (; j < a.columns(); ++j) add_times(sum, b[j], a.column(j).subspan(top));
 }
 
+/// Sets four entries of A' b, from `left`. Reading four columns at once keeps the memory busier.
+DIPPER_VECTORISED void set_four_inners(const Matrix& a, std::span<const double> b, int left,
+                                       std::span<double> result) {
+  const std::size_t step = a.rows();
+  const double* x = a.column(left).data();
+  double first = 0;
+  double second = 0;
+  double third = 0;
+  double fourth = 0;
+#pragma omp simd reduction(+ : first, second, third, fourth)
+  for (std::size_t i = 0; i < step; ++i) {
+    first += x[i] * b[i];
+    second += x[step + i] * b[i];
+    third += x[2 * step + i] * b[i];
+    fourth += x[3 * step + i] * b[i];
+  }
+  std::ranges::copy(std::array{first, second, third, fourth}, result.begin() + left);
+}
+
 /// Gram-Schmidt in the inner product that `a` defines. False if `a` is not positive definite.
 DIPPER_VECTORISED bool find_small_root(const Matrix& a, Matrix& root) {
   const int size = a.rows();
@@ -194,6 +213,14 @@ bool find_root(const Matrix& a, Matrix& root) {
 }
 
 }  // namespace
+
+Matrix Matrix::of_normals(int rows, int columns, Key key) {
+  Matrix normals(rows, columns);
+  std::vector<float> draws(normals.values().size());
+  key.fill_normal(draws);
+  std::ranges::copy(draws, normals.values().begin());
+  return normals;
+}
 
 Matrix Matrix::part(int top, int left, int height, int width) const {
   Matrix result(height, width);
@@ -254,7 +281,9 @@ std::vector<double> product(const Matrix& a, std::span<const double> b) {
 
 std::vector<double> cross(const Matrix& a, std::span<const double> b) {
   std::vector<double> result(a.columns());
-  share_out(a.columns(), std::ssize(a.values()), [&](int j) { result[j] = inner(a.column(j), b); });
+  const int fours = a.columns() / 4;
+  share_out(fours, std::ssize(a.values()), [&](int i) { set_four_inners(a, b, 4 * i, result); });
+  for (int j = 4 * fours; j < a.columns(); ++j) result[j] = inner(a.column(j), b);
   return result;
 }
 

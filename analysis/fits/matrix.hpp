@@ -9,6 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "core/random.hpp"
+
 namespace dipper {
 
 /// Stored one column after another.
@@ -17,6 +19,8 @@ class Matrix {
   Matrix() = default;
   Matrix(int rows, int columns)
       : rows_(rows), columns_(columns), values_(static_cast<std::size_t>(rows) * columns) {}
+  /// Of independent standard normal draws.
+  static Matrix of_normals(int rows, int columns, Key key);
 
   [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] int columns() const { return columns_; }
