@@ -45,8 +45,9 @@ class Learner final : public Observer {
 
   void learn(const Trial& trial) override {
     const Protocol& protocol = trial.protocol();
-    if (!protocol.feedback.tone && !protocol.feedback.text) return;
+    // Looking comes first, so that a resumed observer starts from the subject's first trial.
     const std::vector<StimulusVector> seen = look(trial);
+    if (!protocol.feedback.tone && !protocol.feedback.text) return;
     std::vector<double> errors = outputs(trial, seen);
     errors[trial.plan().alternative] -= 1;
     const double shared =
@@ -64,7 +65,7 @@ class Learner final : public Observer {
         add_scaled(weights_[protocol.task.alternatives[a].contents[i]], seen[i],
                    gain * (shared - errors[a]));
       }
-      memory_ = std::min(memory_ + 1, 1000.0);
+      memory_ = std::min(memory_ + 1, longest_memory);
       add_scaled(usual_, seen[i], 1 / memory_);
       energy_ += (energy - energy_) / memory_;
     }
@@ -94,6 +95,8 @@ class Learner final : public Observer {
   /// Random templates whose outputs are about 2 in size. They are blind to the difference between
   /// the first two contents, so that no subject starts well above or below chance by luck.
   void start(const StimulusSpace& space, const StimulusVector& first) {
+    constexpr double first_output = 2.1;
+    constexpr double habit_share = 0.22;
     usual_.resize(first.size());
     energy_ = dot(first, first);
     for (const StimulusVector& mean : space.means())
@@ -104,8 +107,8 @@ class Learner final : public Observer {
       StimulusVector random(first.size());
       (key_ / c).fill_normal(random);
       add_scaled(random, signal, -dot(random, signal) / std::max(dot(signal, signal), 1e-12));
-      add_scaled(weights_.emplace_back(first.size()), random, 2.1 / std::sqrt(energy_));
-      add_scaled(habits_.emplace_back(first.size()), weights_.back(), 0.22);
+      add_scaled(weights_.emplace_back(first.size()), random, first_output / std::sqrt(energy_));
+      add_scaled(habits_.emplace_back(first.size()), weights_.back(), habit_share);
     }
   }
 
@@ -120,6 +123,8 @@ class Learner final : public Observer {
     }
     return sums;
   }
+
+  static constexpr double longest_memory = 1000;
 
   double rate_;
   double forgetting_;
