@@ -1,6 +1,8 @@
 #include "analysis/observers/stimulus_space.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "protocols/frames.hpp"
 
@@ -10,16 +12,30 @@ namespace {
 /// What a pixel or coefficient with no noise is taken to have, beside a contrast of 1.
 constexpr double least_variance = 1e-10;
 
+float feature_variance(const Scene& scene, std::size_t feature) {
+  return static_cast<float>(std::max(std::pow(scene.features->sd[feature], 2), least_variance));
+}
+
+StimulusVector vector_of(const std::vector<Image>& images) {
+  StimulusVector all;
+  for (const Image& image : images)
+    all.insert(all.end(), image.pixels().begin(), image.pixels().end());
+  return all;
+}
+
 }  // namespace
+
+const Step& stimulus_step(const Trial& trial, int interval) {
+  return trial.scene().steps[trial.scene().intervals[interval]];
+}
 
 StimulusSpace::StimulusSpace(const Trial& trial)
     : scene_(trial.shared_scene()),
-      step_(scene_->steps[scene_->intervals.front()]),
-      by_features_(scene_->features && scene_->features->complete) {
-  for (const Layers& layers : step_.layers) {
+      step_(stimulus_step(trial, 0)),
+      by_features_(scene_->features && scene_->features->complete),
+      box_(bounds(step_)) {
+  for (const Layers& layers : step_.layers)
     noisy_ = noisy_ || std::ranges::any_of(layers, &Layer::is_noise);
-    box_ = enclose(box_, bounds(layers));
-  }
   if (by_features_) {
     for (const std::vector<double>& mean : scene_->features->means)
       means_.emplace_back(mean.begin(), mean.end());
@@ -48,8 +64,7 @@ StimulusVector StimulusSpace::pixels(const Layers& layers, const Trial* trial, i
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Layer& layer = *layers[i];
     if (layer.is_noise() != (trial != nullptr)) continue;
-    const Key key =
-        trial != nullptr ? trial->layer_key(scene_->steps[scene_->intervals[interval]], i) : Key();
+    const Key key = trial != nullptr ? trial->layer_key(stimulus_step(*trial, interval), i) : Key();
     Image picture;
     for (std::size_t f = 0; f < frames_.size(); ++f) {
       const int index = layer.picture_at(frames_[f]);
@@ -58,14 +73,11 @@ StimulusVector StimulusSpace::pixels(const Layers& layers, const Trial* trial, i
           static_cast<float>(layer.gain(frames_[f], step_.frames)));
     }
   }
-  StimulusVector all;
-  for (const Image& sum : sums) all.insert(all.end(), sum.pixels().begin(), sum.pixels().end());
-  return all;
+  return vector_of(sums);
 }
 
 StimulusVector StimulusSpace::shown_noise(const Trial& trial, int interval) const {
-  if (!by_features_)
-    return pixels(trial.layers(scene_->steps[scene_->intervals[interval]]), &trial, interval);
+  if (!by_features_) return pixels(trial.layers(stimulus_step(trial, interval)), &trial, interval);
   const std::vector<double> all = trial.coefficients();
   const int content =
       trial.protocol().task.alternatives[trial.plan().alternative].contents[interval];
@@ -105,15 +117,12 @@ Layers StimulusSpace::noises() const {
 
 StimulusVector StimulusSpace::whiten(StimulusVector signal) const {
   if (by_features_) {
-    const std::vector<double>& sd = scene_->features->sd;
-    for (std::size_t i = 0; i < sd.size(); ++i)
-      signal[i] /= static_cast<float>(std::max(sd[i] * sd[i], least_variance));
+    for (std::size_t i = 0; i < signal.size(); ++i) signal[i] /= feature_variance(*scene_, i);
     return signal;
   }
   const Layers layers = noises();
-  Image frame(box_.width, box_.height);
-  for (auto start = signal.begin(); start != signal.end(); start += std::ssize(frame.pixels())) {
-    std::copy_n(start, frame.pixels().size(), frame.pixels().begin());
+  std::vector<Image> frames = images_of(signal);
+  for (Image& frame : frames) {
     Image whitened(box_.width, box_.height);
     for (const auto& layer : layers) {
       Image part(layer->box().width, layer->box().height);
@@ -121,11 +130,46 @@ StimulusVector StimulusSpace::whiten(StimulusVector signal) const {
       add(frame, box_, part, layer->box(), -1);
       add(whitened, box_, layer->whiten(std::move(part)), layer->box());
     }
-    add(whitened, box_, frame, box_,
-        static_cast<float>(1 / least_variance));  // what no noise covers
-    std::ranges::copy(whitened.pixels(), start);
+    // No noise covers what is left of the frame.
+    add(whitened, box_, frame, box_, static_cast<float>(1 / least_variance));
+    frame = std::move(whitened);
   }
-  return signal;
+  return vector_of(frames);
+}
+
+StimulusVector StimulusSpace::covariance_times(const StimulusVector& weights) const {
+  if (by_features_) {
+    StimulusVector product = weights;
+    for (std::size_t i = 0; i < product.size(); ++i) product[i] *= feature_variance(*scene_, i);
+    return product;
+  }
+  const std::vector<Image> frames = images_of(weights);
+  std::vector<Image> products = frames;
+  for (Image& image : products) image *= static_cast<float>(least_variance);
+  for (const auto& layer : noises()) {
+    const Box& own = layer->box();
+    const auto gain = [&](std::size_t f) {
+      return static_cast<float>(layer->gain(frames_[f], step_.frames));
+    };
+    std::map<int, std::vector<std::size_t>> by_picture;
+    for (std::size_t f = 0; f < frames_.size(); ++f)
+      by_picture[layer->picture_at(frames_[f])].push_back(f);
+    for (const auto& [picture, sharing] : by_picture) {
+      Image sum(own.width, own.height);
+      for (const std::size_t f : sharing) add(sum, own, frames[f], box_, gain(f));
+      sum = layer->covariance_times(std::move(sum));
+      for (const std::size_t f : sharing) add(products[f], box_, sum, own, gain(f));
+    }
+  }
+  return vector_of(products);
+}
+
+std::vector<Image> StimulusSpace::images_of(const StimulusVector& vector) const {
+  std::vector<Image> images(frames_.size(), Image(box_.width, box_.height));
+  auto start = vector.begin();
+  for (Image& image : images)
+    start = std::ranges::copy_n(start, std::ssize(image.pixels()), image.pixels().begin()).in;
+  return images;
 }
 
 void add_scaled(StimulusVector& sum, const StimulusVector& term, double gain) {

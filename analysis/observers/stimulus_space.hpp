@@ -7,6 +7,9 @@
 
 namespace dipper {
 
+/// The step that shows `$stimulus` in one interval, from 0.
+const Step& stimulus_step(const Trial& trial, int interval);
+
 using StimulusVector = std::vector<float>;
 
 /// One interval of a scene's stimulus as a vector: its feature coefficients where those tell all,
@@ -24,13 +27,19 @@ class StimulusSpace {
     return means_.size() * means_.front().size() * sizeof(float);
   }
 
-  /// The noise in one interval, from 0, of a trial of this scene. Beside the noise that was shown
-  /// it holds an independent sample, times `internal`, which stands for the observer's own.
+  /// The noise in one interval, from 0, of a trial whose scene differs from this one at most in the
+  /// noise's strength. Beside the noise that was shown it holds an independent sample, times
+  /// `internal`, which stands for the observer's own.
   [[nodiscard]] StimulusVector noise(const Trial& trial, int interval, double internal) const;
 
   /// The inverse of the noise's covariance times a signal. Frames are taken as independent.
   /// Throws BadInput where two noises overlap, or the noise differs between contents.
   [[nodiscard]] StimulusVector whiten(StimulusVector signal) const;
+  /// The noise's covariance times some weights. Frames that show one picture of a noise share it.
+  [[nodiscard]] StimulusVector covariance_times(const StimulusVector& weights) const;
+
+  /// A vector of pixels as an image for each frame.
+  [[nodiscard]] std::vector<Image> images_of(const StimulusVector& vector) const;
 
  private:
   void find_frames(const Scale& scale);
