@@ -15,8 +15,6 @@
 #include <queue>
 #include <utility>
 
-#include "core/random.hpp"
-
 namespace dipper {
 namespace {
 
@@ -144,9 +142,9 @@ void propagate(const Matrix& x, const ErrorShape& shape, double negligible, Effi
 /// Parts lie on a grid of log odds of efficiency, log length and shape. It is searched outwards
 /// from the best part so far, whose sites start its neighbours', until the evidence has fallen
 /// away.
-std::vector<EfficiencyPart> efficiency_parts(const Matrix& x) {
+std::vector<EfficiencyPart> efficiency_parts(const Matrix& x,
+                                             const std::vector<ErrorShape>& shapes) {
   using Cell = std::array<int, 3>;
-  const std::vector<ErrorShape> shapes = error_shapes(x);
   const double spacing = std::clamp(2.3 / std::sqrt(x.columns()), 0.2, 0.5);
   std::map<Cell, EfficiencyPart> parts;
   std::priority_queue<std::pair<double, Cell>> open;
@@ -194,10 +192,17 @@ double neutral_log_prior(const EfficiencyPart& part) {
 /// neutral prior reads 0.77 for a noiseless observer of 0.6. These exponents minimise the worst
 /// bias of the mean in simulation: 300 trials of 20 features, efficiencies of 0.1 to 0.6, and
 /// internal noise of 0 to 2. The `classification_accuracy` benchmark measures it on other draws.
-double calibrated_log_prior(const EfficiencyPart& part) {
+double even_noise_log_prior(const EfficiencyPart& part) {
   const double log_length = std::log(part.length);
   return -1.5 * std::log(part.efficiency) + 2.75 * log_length +
          (3.5 * std::max(log_length, 0.0) - 0.6) * std::log(1 - part.efficiency);
+}
+
+/// In uneven noise even a poor template makes few errors, so the data cannot overrule that prior's
+/// leaning to poor ones. These exponents minimise bias and error at 300 trials of 20 features, half
+/// of them 5 times as noisy, over the learner and templates with each shape of error.
+double uneven_noise_log_prior(const EfficiencyPart& part) {
+  return 0.8 * std::log(part.length) + 1.6 * std::log(1 - part.efficiency);
 }
 
 /// The mean and central 95% of the efficiency under a prior on the parts.
@@ -211,11 +216,9 @@ Interval mixture_summary(const std::vector<EfficiencyPart>& parts,
   std::vector<double> squares;
   int negatives = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    Matrix normals(parts[i].root.rows(), static_cast<int>(count_at(i + 1) - count_at(i)));
-    std::vector<float> draws(normals.values().size());
-    Key(static_cast<int>(i)).fill_normal(draws);
-    std::ranges::copy(draws, normals.values().begin());
-    Matrix drawn = product(parts[i].root, normals);
+    const auto count = static_cast<int>(count_at(i + 1) - count_at(i));
+    Matrix drawn = product(
+        parts[i].root, Matrix::of_normals(parts[i].root.rows(), count, Key(static_cast<int>(i))));
     for (int s = 0; s < drawn.columns(); ++s) {
       add_times(drawn.column(s), 1, parts[i].mean);
       const std::span<const double> weights = drawn.column(s).subspan(1);
@@ -228,18 +231,35 @@ Interval mixture_summary(const std::vector<EfficiencyPart>& parts,
           negatives > samples / 40 ? 0 : spread.low, spread.high};
 }
 
+/// Whether some criterion on the ideal template's output gives every response.
+bool ideal_explains_all(const BinaryData& data, std::span<const double> ideal) {
+  const std::vector<double> outputs = product(data.x, ideal);
+  double highest_no = -HUGE_VAL;
+  double lowest_yes = HUGE_VAL;
+  for (int t = 0; t < data.trials(); ++t) {
+    if (data.y[t] == 0) highest_no = std::max(highest_no, outputs[t]);
+    if (data.y[t] == 1) lowest_yes = std::min(lowest_yes, outputs[t]);
+  }
+  return highest_no < lowest_yes;
+}
+
 }  // namespace
 
 Interval template_efficiency(const BinaryData& data, std::span<const double> ideal) {
   if (ideal.size() < 2) return {1, 1, 1};
-  const std::vector<EfficiencyPart> parts = efficiency_parts(ideal_axes(data, ideal));
-  const Interval calibrated = mixture_summary(parts, calibrated_log_prior);
+  const Matrix x = ideal_axes(data, ideal);
+  const std::vector<ErrorShape> shapes = error_shapes(x);
+  const std::vector<EfficiencyPart> parts = efficiency_parts(x, shapes);
+  const Interval calibrated =
+      mixture_summary(parts, shapes.size() > 1 ? uneven_noise_log_prior : even_noise_log_prior);
   const Interval neutral = mixture_summary(parts, neutral_log_prior);
   // No sample is exactly 1, so that end is judged by the evidence for the parts nearest to it.
   const bool may_be_ideal = std::ranges::any_of(parts, [](const EfficiencyPart& part) {
     return part.efficiency > 0.97 && part.log_evidence > -3;
   });
-  return {calibrated.value, std::min(calibrated.low, neutral.low),
+  // A calibrated prior leans to imperfect templates, which is out of place if the ideal will do.
+  return {ideal_explains_all(data, ideal) ? neutral.value : calibrated.value,
+          std::min(calibrated.low, neutral.low),
           may_be_ideal ? 1 : std::max(calibrated.high, neutral.high)};
 }
 
