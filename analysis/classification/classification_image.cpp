@@ -7,8 +7,10 @@
 #include "analysis/classification/feature_data.hpp"
 #include "analysis/classification/group_means.hpp"
 #include "analysis/classification/learning.hpp"
+#include "analysis/classification/pixel_trials.hpp"
 #include "analysis/classification/reweighting.hpp"
 #include "analysis/classification/study_pixel_image.hpp"
+#include "analysis/classification/template_pictures.hpp"
 #include "core/parallel.hpp"
 
 namespace dipper {
@@ -42,39 +44,54 @@ std::string efficiency_in_words(const Result& result) {
                      to_label(result.interval("discrimination_efficiency")));
 }
 
+/// A condition without noise has no image to find. If none has noise, all stay, and say so.
+std::vector<Group> groups_with_noise(std::vector<Group> groups) {
+  const auto is_quiet = [](const Group& group) { return !has_noise(group.trials); };
+  if (!std::ranges::all_of(groups, is_quiet)) std::erase_if(groups, is_quiet);
+  return groups;
+}
+
 class ClassificationImage final : public Analysis {
  public:
   ClassificationImage(Fields& fields, const AnalysisContext& context)
-      : by_(read_grouping(fields, context.protocol, "none")),
-        options_(read_image_options(fields)) {}
+      : by_(read_grouping(fields, context.protocol, "none")), options_(read_image_options(fields)) {
+    options_.count_steps = context.count_steps;
+  }
 
   [[nodiscard]] std::vector<Result> run(const DataSet& data) const override {
-    const std::vector<Group> groups = group_trials(data, by_);
+    const std::vector<Group> groups = groups_with_noise(group_trials(data, by_));
     std::vector<std::optional<Result>> by_features(groups.size());
     if (options_.suits_features())
       parallel_for(static_cast<int>(groups.size()),
                    [&](int i) { by_features[i] = fit_features(groups[i]); });
 
     std::vector<Result> results;
-    std::optional<std::pair<std::size_t, const Group*>> last;  // that has weights on features
+    const Group* last_group = nullptr;  // that has weights on features
+    std::size_t last_result = 0;
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (!by_features[i]) {  // each takes all cores, and much memory
         std::ranges::move(fit_pixel_images(data, groups[i], options_), std::back_inserter(results));
         continue;
       }
-      if (by_features[i]->find("weights") != nullptr) last = {results.size(), &groups[i]};
+      if (by_features[i]->find("weights") != nullptr) {
+        last_group = &groups[i];
+        last_result = results.size();
+      }
       results.push_back(std::move(by_features[i].value()));
     }
-    if (last) {
-      Result& result = results[last->first];
-      result.figures = {templates_figure(feature_data(last->second->trials).value().space, results),
+    // Views put the results of one analysis in one table.
+    std::ranges::stable_sort(
+        results, {}, [](const Result& result) { return result.analysis == "identification"; });
+    if (last_group != nullptr) {
+      Result& result = results[last_result];
+      result.figures = {templates_figure(feature_data(last_group->trials).value().space, results),
                         weights_figure(result)};
       if (results.size() == 1) result.finding = efficiency_in_words(result);
     }
-    if (by_ == std::vector<std::string>{"session"} && groups.size() > 1 &&
-        results.size() == groups.size())
-      results.push_back(learning_across(results));
-    if (last) {
+    const bool has_d_prime = data.protocol->task.alternatives.size() == 2;
+    if (by_ == std::vector<std::string>{"session"} && groups.size() > 1 && has_d_prime)
+      results.push_back(learning_across(results, *data.protocol));
+    if (last_group != nullptr) {
       std::ranges::move(
           reweighting_across(group_trials(data, {}).front().trials, options_.regression()),
           std::back_inserter(results));
@@ -111,7 +128,8 @@ class ClassificationImage final : public Analysis {
 
 AnalysisKind classification_image_kind() {
   return {"classification_image",
-          "The observer's template on features or pixels, with d' and efficiencies. It also gives "
+          "The observer's template on features or pixels, with efficiencies, and d' for two "
+          "alternatives. It also gives "
           "learning curves by session, the shift between phases, and means across subjects.",
           make_analysis<ClassificationImage>};
 }

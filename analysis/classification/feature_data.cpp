@@ -6,8 +6,6 @@
 #include <cmath>
 
 #include "analysis/classification/trial_classes.hpp"
-#include "analysis/stimulus_figures.hpp"
-#include "stimuli/basis.hpp"
 
 namespace dipper {
 namespace {
@@ -48,7 +46,7 @@ std::optional<FeatureData> feature_data(const Observations& trials) {
     const TrialRecord& record = trials[t]->record;
     if (std::ssize(record.coefficients) != std::ptrdiff_t{size} * data.intervals)
       return std::nullopt;
-    const bool said_first = answer_of(*trials[t]) == 0;
+    const bool said_first = chosen_alternative(*trials[t]) == 0;
     data.trials.y[t] = said_first ? 1 : 0;
     data.counts.add(record.plan.alternative == 0, said_first);
     for (int i = 0; i < size; ++i) {
@@ -65,6 +63,7 @@ std::optional<FeatureData> feature_data(const Observations& trials) {
         result.ideal_varies || space.means != result.space.means || space.sd != result.space.sd;
   }
   if (!noisy) return std::nullopt;
+  data.variance_inflation = variance_inflation(trials);
   for (double& weight : data.ideal) weight /= static_cast<double>(trials.size());
   data.ideal_d_prime = std::sqrt(squares / static_cast<double>(trials.size()));
   if (!complete || !std::isnormal(data.ideal_d_prime)) data.ideal.clear();
@@ -82,22 +81,6 @@ std::vector<Observations> split_by_phase(const Observations& trials) {
 
 bool same_direction(std::span<const double> a, std::span<const double> b) {
   return a.size() == b.size() && cosine(a, b) > 0.999;
-}
-
-void add_template_pictures(Gallery& gallery, const FeatureSpace& space,
-                           std::span<const double> weights, const std::string& label) {
-  int number = 0;
-  for (const FeatureSpace::Patch& patch : space.patches) {
-    gallery.pictures.push_back(
-        {space.patches.size() > 1 ? fmt::format("{}, patch {}", label, ++number) : label,
-         basis_thumbnail(*patch.basis, weights.subspan(patch.first, patch.basis->count()))});
-  }
-}
-
-Image image_of(std::span<const double> weights, int width) {
-  Image image(width, static_cast<int>(weights.size()) / width);
-  std::ranges::copy(weights, image.pixels().begin());
-  return image;
 }
 
 }  // namespace dipper

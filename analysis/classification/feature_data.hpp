@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "analysis/data_set.hpp"
-#include "analysis/fits/classification.hpp"
+#include "analysis/classification/feature_image.hpp"
 
 namespace dipper {
 
@@ -27,15 +27,5 @@ std::vector<Observations> split_by_phase(const Observations& trials);
 
 /// Whether two ideal templates are the same but for their length.
 bool same_direction(std::span<const double> a, std::span<const double> b);
-
-/// Adds the picture of some weights, B w, with a picture for each of the space's patches.
-void add_template_pictures(Gallery& gallery, const FeatureSpace& space,
-                           std::span<const double> weights, const std::string& label);
-inline constexpr std::string_view template_pictures_caption =
-    "Each is the basis weighted by the fit, scaled to its own peak. Bright favours the first "
-    "choice.";
-
-/// Weights on pixels, top row first, as an image.
-Image image_of(std::span<const double> weights, int width);
 
 }  // namespace dipper

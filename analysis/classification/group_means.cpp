@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <map>
 
 #include "analysis/classification/feature_data.hpp"
+#include "analysis/classification/learning.hpp"
+#include "analysis/classification/template_pictures.hpp"
 #include "analysis/fits/sample_mean.hpp"
 
 namespace dipper {
@@ -60,8 +61,7 @@ std::vector<double> unit_template(const Member& member) {
   return unit;
 }
 
-/// Each subject's template has unit length, so that a consistent subject counts no more than
-/// others.
+/// Each subject's template has unit length, or a consistent subject would count for more.
 void add_mean_template(const Members& members, Result& result) {
   const Result& first = *members.front().result;
   Estimate mean = *first.find("weights");
@@ -80,12 +80,13 @@ void add_mean_template(const Members& members, Result& result) {
   mean.more.clear();
   mean.low = mean.high = mean.value;
   std::vector<double> values(members.size());
+  const double reach = t95(static_cast<double>(members.size() - 1));  // too slow for each pixel
   for (std::size_t j = 0; j < mean.value.values.size(); ++j) {
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = templates[i][j];
-    const Interval found = mean_interval(values);
-    mean.value.values[j] = found.value;
-    mean.low.values[j] = found.low;
-    mean.high.values[j] = found.high;
+    const SampleMean found(values);
+    mean.value.values[j] = found.mean;
+    mean.low.values[j] = found.mean - reach * found.standard_error;
+    mean.high.values[j] = found.mean + reach * found.standard_error;
   }
   result.estimates.push_back(std::move(mean));
   if (!one_ideal)
@@ -106,8 +107,7 @@ Figure subjects_gallery(const Members& members, const Result& result) {
   show(mean.values, "mean");
   for (const Member& member : members)
     show(unit_template(member), "subject " + member.data->subject);
-  return {"The mean template, and each subject's" +
-              (result.group.empty() ? "" : ", in " + to_label(result.group)),
+  return {"The mean template, and each subject's" + to_label(result.group, ", in "),
           "Each subject's template is scaled to unit length before averaging, and each picture to "
           "its own peak.",
           gallery};
@@ -123,8 +123,7 @@ Figure mean_curve(const MembersByGroup& groups, const std::vector<Result>& means
                                      member.result->interval(like.name).value);
   }
   const std::string& by = means.front().group[0].name;
-  Plot plot{{.label = by, .whole_numbers = by == "session" || by == "block" || by == "phase"},
-            {.label = like.label, .includes = {0}}};
+  Plot plot{{.label = by, .whole_numbers = is_period(by)}, {.label = like.label, .includes = {0}}};
   for (auto& [subject, series] : each) {
     series.name = "each subject";
     series.style = Series::Style::faint;
@@ -133,6 +132,11 @@ Figure mean_curve(const MembersByGroup& groups, const std::vector<Result>& means
   Series& mean = plot.series.emplace_back(Series{.name = "mean", .colour = 0});
   for (const Result& result : means)
     mean.add(result.group[0].number.value_or(0), result.interval(like.name));
+  const Protocol& protocol = *groups.begin()->second.front().data->protocol;
+  for (std::size_t i = 1; by == "session" && i < means.size(); ++i) {
+    const int session = session_of(means[i]);
+    add_phase_guide(protocol, session_of(means[i - 1]), session, session - 0.5, plot.guides);
+  }
   return {fmt::format("Mean {} by {}", like.label, by),
           "The band is the 95% interval across subjects.", plot};
 }
@@ -155,8 +159,7 @@ std::vector<Result> mean_images(std::span<const SubjectResults> subjects) {
     const Estimate* estimate = last.find(name);
     if (estimate == nullptr) continue;
     const auto at = [&](const Result& result) {
-      return to_label(result.interval(name)) +
-             (result.group.empty() ? "" : " in " + to_label(result.group));
+      return to_label(result.interval(name)) + to_label(result.group, " in ");
     };
     last.finding +=
         fmt::format("{}Mean {} {}{}.", last.finding.empty() ? "" : " ", estimate->label,
@@ -172,6 +175,10 @@ std::vector<Result> mean_images(std::span<const SubjectResults> subjects) {
 
 std::vector<Result> group_means(std::span<const SubjectResults> subjects) {
   std::vector<Result> results = mean_images(subjects);
+  for (const auto& [key, members] : shared_groups(subjects, "identification")) {
+    results.push_back(mean_result("group_identification", key, members,
+                                  {"proportion_correct", "discrimination_efficiency"}));
+  }
   for (const auto& [key, members] : shared_groups(subjects, "reweighting")) {
     Result& result = results.emplace_back(mean_result(
         "group_reweighting", key, members,

@@ -1,7 +1,6 @@
 #pragma once
 
-// The ideal linear observer on a subject's own trials, for any stimulus in a task with two
-// alternatives.
+// The ideal linear observer on a subject's own trials, for any stimulus and task.
 
 #include <optional>
 
@@ -10,13 +9,15 @@
 namespace dipper {
 
 struct IdealComparison {
-  double d_prime = 0;  ///< the ideal's for one interval, as a root mean square over trials
-  /// (d' / ideal d')^2, from a probit regression of the responses on each trial's ideal d', so the
-  /// signal and the noise may vary.
+  /// The ideal's for one interval, as a root mean square over trials. NaN for more than two
+  /// alternatives.
+  double d_prime = 0;
+  /// The share of the signals' energy with which the ideal would do as well as the subject. For two
+  /// alternatives that is (d' / ideal d')^2. The signal and the noise may vary over the trials.
   Interval efficiency;
 };
 
-/// Empty where the ideal is not defined, or the regression fails.
+/// Empty where the ideal is not defined, or the fit fails.
 std::optional<IdealComparison> compare_with_ideal(const Observations& trials);
 
 /// The ideal template over `box`, summed over frames. Positive favours the first alternative, or

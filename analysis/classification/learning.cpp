@@ -30,14 +30,32 @@ std::string label_at(const Series& series, std::size_t i) {
 
 }  // namespace
 
-Result learning_across(std::span<const Result> sessions) {
+Guide phase_guide(int phase, double x) {
+  return {Guide::At::x, x, fmt::format("phase {} begins", phase)};
+}
+
+void add_phase_guide(const Protocol& protocol, int earlier_session, int session, double x,
+                     std::vector<Guide>& guides) {
+  const int phase = protocol.phase_of(session);
+  if (phase > protocol.phase_of(earlier_session)) guides.push_back(phase_guide(phase + 1, x));
+}
+
+int session_of(const Result& result) {
+  return static_cast<int>(result.group.front().number.value_or(1));
+}
+
+Result learning_across(std::span<const Result> sessions, const Protocol& protocol) {
   Series sensitivity{"observed"};
   Series ideal{"ideal", Series::Style::dashed};
   Series discrimination{"discrimination"};
   Series fitted{"template"};
   Series plain{"template, plain estimate", Series::Style::dashed, 1};
   double completed = 0;
-  for (const Result& session : sessions) {
+  std::vector<Guide> guides;
+  for (std::size_t i = 0; i < sessions.size(); ++i) {
+    const Result& session = sessions[i];
+    if (session.find("trials") == nullptr) continue;
+    if (i > 0) add_phase_guide(protocol, session_of(sessions[i - 1]), session_of(session), completed + 0.5, guides);
     completed += session.interval("trials").value;
     if (session.find("d_prime") != nullptr) sensitivity.add(completed, session.interval("d_prime"));
     if (session.find("ideal_d_prime") == nullptr) continue;
@@ -53,7 +71,7 @@ Result learning_across(std::span<const Result> sessions) {
                                            sensitivity.x, sensitivity.y, result);
   const std::string agreement = add_correlation(
       "efficiency_correlation", "r of the two efficiencies", discrimination.y, fitted.y, result);
-  add_correlation("plain_efficiency_correlation", "the same, with the plain estimate",
+  add_correlation("plain_efficiency_correlation", "r of the two, with plain template efficiency",
                   discrimination.y, plain.y, result);
   if (result.estimates.empty()) {
     result.undetermined(sensitivity.x.size() < 3
@@ -72,7 +90,7 @@ Result learning_across(std::span<const Result> sessions) {
        "The band is the 95% interval." + (rise.empty() ? "" : " " + rise + "."),
        Plot{trials,
             {.label = "d'", .includes = {0}},
-            ideal.x.empty() ? std::vector{sensitivity} : std::vector{sensitivity, ideal}}});
+            ideal.x.empty() ? std::vector{sensitivity} : std::vector{sensitivity, ideal}, guides}});
   if (fitted.x.empty()) return result;
   result.finding += fmt::format(" Template efficiency went from {} to {}.", label_at(fitted, 0),
                                 label_at(fitted, fitted.y.size() - 1));
@@ -81,7 +99,7 @@ Result learning_across(std::span<const Result> sessions) {
        "Discrimination efficiency is (d' / ideal d')\u00b2, and template efficiency the squared "
        "cosine with the ideal template. Bands are 95% intervals." +
            (agreement.empty() ? "" : " Between the two, " + agreement + "."),
-       Plot{trials, {.label = "efficiency", .includes = {0, 1}}, {discrimination, fitted, plain}}});
+       Plot{trials, {.label = "efficiency", .includes = {0, 1}}, {discrimination, fitted, plain}, guides}});
   return result;
 }
 

@@ -9,6 +9,9 @@
 
 #include "analysis/classification/significance_map.hpp"
 #include "analysis/classification/smooth_template.hpp"
+#include "analysis/classification/template_pictures.hpp"
+#include "analysis/classification/discrimination.hpp"
+#include "analysis/fits/gaussian_estimates.hpp"
 
 namespace dipper {
 namespace {
@@ -40,10 +43,7 @@ Image add_significance(const NoiseSums& sums, const std::optional<Scale>& scale,
       result.estimates.end(),
       {{.name = "peak_t", .label = "peak t", .value = peak(map.t), .more = {{"p", map.p}}},
        {"t_threshold", "threshold of t", map.threshold},
-       {.name = "blur",
-        .label = "blur of the test",
-        .value = map.blur / scale.value_or(Scale()).pixels_per_degree,
-        .unit = scale ? Unit::degrees : Unit::none},
+       Estimate::of("blur", "blur of the test", map.blur / scale.value_or(Scale()).pixels_per_degree, scale ? Unit::degrees : Unit::none),
        {"significant_pixels", "significant pixels", count},
        {"t", "", pixel_rows(map.t)},
        {"significant", "", pixel_rows(signs)}});
@@ -76,11 +76,16 @@ void add_smooth_template(const SmoothTemplate& fit, const std::optional<Scale>& 
        {.name = "prior_width", .value = fit.width * per_degree, .unit = unit}});
 }
 
-}  // namespace
-
-Numbers pixel_rows(const Image& image) {
-  return {{image.pixels().begin(), image.pixels().end()}, image.width()};
+/// The same trials, which count a step whenever their noise is drawn.
+PixelTrials counting_fields(PixelTrials trials, const StepCounter& count_steps) {
+  trials.noise = [draw = trials.noise, &count_steps](int t) {
+    count_steps(0, 1);
+    return draw(t);
+  };
+  return trials;
 }
+
+}  // namespace
 
 void add_pixel_image(const PixelTrials& trials, const ImageOptions& options,
                      const std::optional<Scale>& scale, const std::string& favoured,
@@ -91,7 +96,12 @@ void add_pixel_image(const PixelTrials& trials, const ImageOptions& options,
         fmt::format("it takes at least {} trials with different noise", fewest_trials));
     return;
   }
-  const NoiseSums sums = sum_noise(trials);
+  const bool smooth = options.method != ImageOptions::Method::weighted_sum;
+  const int sweeps = smooth ? 2 : 1;  // over the noise of the trials that have any weight
+  options.count_steps(sweeps * static_cast<int>(trials.y.size()), 0);
+  const PixelTrials counted = counting_fields(trials, options.count_steps);
+  const NoiseSums sums = sum_noise(counted);
+  options.count_steps(0, sweeps * static_cast<int>(trials.y.size() - sums.trials.size()));
   if (sums.trials.empty()) {
     result.undetermined(
         "each stimulus always drew the same response, so the noise explains nothing; use a weaker "
@@ -101,8 +111,8 @@ void add_pixel_image(const PixelTrials& trials, const ImageOptions& options,
   const Image significant = add_significance(sums, scale, result);
   result.estimates.push_back(weighted_sum_estimate(sums));
   Gallery gallery{{{"weighted sum", sums.total()}, {"significant", significant, 1}}};
-  if (options.method != ImageOptions::Method::weighted_sum) {
-    const SmoothTemplate fit = fit_smooth_template(trials, sums, options.link);
+  if (smooth) {
+    const SmoothTemplate fit = fit_smooth_template(counted, sums, options.link);
     if (!fit.failure.empty()) {
       result.undetermined(fit.failure);
       return;
@@ -110,13 +120,15 @@ void add_pixel_image(const PixelTrials& trials, const ImageOptions& options,
     add_smooth_template(fit, scale, result);
     gallery.pictures.insert(gallery.pictures.begin(), {"smooth regression", fit.weights});
   }
-  const double per_unit = scale.value_or(Scale()).pixels_per_degree;
+  const auto size = [&](double pixels) {
+    return scale ? fmt::format("{:.3g}", pixels / scale->pixels_per_degree) : fmt::format("{}", pixels);
+  };
   result.figures.push_back(
-      {"Classification image" + (result.group.empty() ? "" : ", " + to_label(result.group)),
-       fmt::format("{0:.4g} by {1:.4g} {2}, each scaled to its own peak. Bright favours {3}. "
+      {"Classification image",
+       fmt::format("{0} by {1} {2}, each scaled to its own peak. Bright favours {3}. "
                    "Pixels are marked as significant at 5% for the whole image, after a blur of "
                    "sigma {4:.2g} {2}.",
-                   trials.width / per_unit, trials.height / per_unit, scale ? "deg" : "px",
+                   size(trials.width), size(trials.height), scale ? "deg" : "px",
                    favoured, result.interval("blur").value),
        gallery});
 }
@@ -142,7 +154,7 @@ Result fit_pixel_table(const ClassificationData& data, const std::vector<int>& t
   };
   Result result{.analysis = "classification_image",
                 .estimates = {{"trials", "trials", static_cast<double>(x.rows())}}};
-  if (data.counts.usable()) add_sensitivity(data, result);
+  add_sensitivity(data, result);
   add_pixel_image(trials, options, std::nullopt, "the positive response", result);
   return result;
 }

@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "analysis/classification/noise_sums.hpp"
-#include "analysis/fits/classification.hpp"
+#include "analysis/classification/feature_image.hpp"
+#include "analysis/classification/image_options.hpp"
 
 namespace dipper {
 
@@ -17,7 +18,5 @@ void add_pixel_image(const PixelTrials& trials, const ImageOptions& options,
 /// trial's right answer, 0 or 1, or is empty. The mean of each kind of trial is its signal.
 Result fit_pixel_table(const ClassificationData& data, const std::vector<int>& truths, int width,
                        const ImageOptions& options);
-
-Numbers pixel_rows(const Image& image);
 
 }  // namespace dipper

@@ -8,14 +8,11 @@
 #include <memory>
 
 #include "analysis/classification/trial_classes.hpp"
+#include "analysis/observers/stimulus_space.hpp"
 #include "protocols/frames.hpp"
 
 namespace dipper {
 namespace {
-
-const Step& interval_step(const Trial& trial, int interval) {
-  return trial.scene().steps[trial.scene().intervals[interval]];
-}
 
 /// The share of a layer's time on the screen, weighted by its gain, that each picture has.
 std::map<int, double> picture_shares(const Layer& layer, const Step& step, const Scale& scale) {
@@ -33,7 +30,7 @@ std::map<int, double> picture_shares(const Layer& layer, const Step& step, const
 
 void add_interval_noise(const Trial& trial, int interval, double sign, const Box& box,
                         Image& field) {
-  const Step& step = interval_step(trial, interval);
+  const Step& step = stimulus_step(trial, interval);
   const Layers& layers = trial.layers(step);
   for (std::size_t i = 0; i < layers.size(); ++i) {
     if (!layers[i]->is_noise()) continue;
@@ -43,16 +40,6 @@ void add_interval_noise(const Trial& trial, int interval, double sign, const Box
           static_cast<float>(sign * share));
     }
   }
-}
-
-Box noise_bounds(const Trial& trial) {
-  Box box;
-  for (int interval = 0; interval < std::ssize(trial.scene().intervals); ++interval) {
-    for (const auto& layer : trial.layers(interval_step(trial, interval))) {
-      if (layer->is_noise()) box = enclose(box, layer->box());
-    }
-  }
-  return box;
 }
 
 /// A trial whose field is the noise of one interval, less that of another if there is one.
@@ -72,6 +59,21 @@ ComparedIntervals compared_intervals(const Trial& trial, int answer) {
 
 }  // namespace
 
+Box noise_bounds(const Trial& trial) {
+  Box box;
+  for (int interval = 0; interval < std::ssize(trial.scene().intervals); ++interval) {
+    for (const auto& layer : trial.layers(stimulus_step(trial, interval))) {
+      if (layer->is_noise()) box = enclose(box, layer->box());
+    }
+  }
+  return box;
+}
+
+bool has_noise(const Observations& trials) {
+  TrialRebuilder rebuild;
+  return std::ranges::any_of(trials, [&](const Observation* trial) { return !noise_bounds(rebuild(*trial)).empty(); });
+}
+
 StudyNoise study_noise(const Observations& trials, int choice) {
   constexpr int longest_side = 2048;
   StudyNoise result;
@@ -87,19 +89,17 @@ StudyNoise study_noise(const Observations& trials, int choice) {
     if (box.empty()) continue;
     if (std::abs(trial.protocol().station.scale().pixels_per_degree / pixels_per_degree - 1) > 0.01)
       return {"these trials were shown with pixels of different sizes; analyse them `by: session`"};
-    const int answer = answer_of(*observation);
+    const int answer = chosen_alternative(*observation);
     result.box = enclose(result.box, box);
     result.used.push_back(observation);
     fields->push_back(compared_intervals(trial, answer));
-    own.y.push_back(
-        answer == (trial.protocol().task.intervals() > 2 ? trial.plan().alternative : choice) ? 1
-                                                                                              : 0);
-    own.draws.push_back(
-        draws.try_emplace({observation->session(), trial.plan().draws_of}, draws.size())
-            .first->second);
+    const int counted = trial.protocol().task.intervals() > 2 ? trial.plan().alternative : choice;
+    own.y.push_back(answer == counted ? 1 : 0);
+    own.draws.push_back(draws.try_emplace(noise_address(*observation), draws.size()).first->second);
   }
-  if (fields->empty())
-    return {"a classification image needs noise in the step that shows $stimulus"};
+  if (fields->empty()) {
+    return {"a classification image needs noise, and the step that shows $stimulus has none, or has it at an RMS of 0"};
+  }
   if (long{result.box.width} * result.box.height > long{longest_side} * longest_side)
     return {fmt::format("the noise covers more than {0} x {0} pixels", longest_side)};
 

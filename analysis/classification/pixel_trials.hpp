@@ -15,6 +15,11 @@ struct StudyNoise {
   PixelTrials trials;
 };
 
+/// Around the noise in the step that shows the stimulus; empty if there is none.
+Box noise_bounds(const Trial& trial);
+/// Whether any of the trials has such noise.
+bool has_noise(const Observations& trials);
+
 /// With one interval, a response of 1 is the alternative `choice`. With two, it is the first, and
 /// the field is the first's noise minus the second's. With more, it is a right answer, and the
 /// field is the target's noise minus one rival's: the one chosen, or else one at random (McFadden

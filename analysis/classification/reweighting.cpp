@@ -9,6 +9,8 @@
 #include <cmath>
 
 #include "analysis/classification/feature_data.hpp"
+#include "analysis/classification/learning.hpp"
+#include "analysis/classification/template_pictures.hpp"
 #include "analysis/fits/sample_mean.hpp"
 #include "core/parallel.hpp"
 
@@ -40,11 +42,8 @@ std::vector<PhaseFit> fit_stretches(const PhasePair& pair, int bins,
     const BinaryData& all = pair.features[i / bins].data.trials;
     const int first = static_cast<int>(long{all.trials()} * (i % bins) / bins);
     const int end = static_cast<int>(long{all.trials()} * (i % bins + 1) / bins);
-    BinaryData own;
-    own.x = all.x.part(first, 0, end - first, all.predictors());
-    own.y.assign(all.y.begin() + first, all.y.begin() + end);
     const int before = pair.earlier_trials + (i < bins ? 0 : pair.features[0].data.trials.trials());
-    fits[i] = {static_cast<double>(before + end), fit_regression(own, options)};
+    fits[i] = {static_cast<double>(before + end), fit_regression(all.part(first, end - first), options)};
   });
   if (!std::ranges::all_of(fits, [](const PhaseFit& one) { return one.fit.usable(); }))
     fits.clear();
@@ -55,8 +54,7 @@ Plot plot_across_phases(const PhasePair& pair, Axis y, std::vector<Series> serie
   return {{.label = "trials completed", .whole_numbers = true},
           std::move(y),
           std::move(series),
-          {{Guide::At::x, pair.earlier_trials + 0.5 + pair.features[0].data.trials.trials(),
-            fmt::format("phase {} begins", pair.number(1))}}};
+          {phase_guide(pair.number(1), pair.earlier_trials + 0.5 + pair.features[0].data.trials.trials())}};
 }
 
 /// The paper's Figures 8 and 10, and its Table 2.
@@ -66,49 +64,50 @@ void add_crossover(const PhasePair& pair, const std::vector<PhaseFit>& fits, Res
     Series& series =
         cosines.emplace_back(Series{fmt::format("ideal of phase {}", pair.number(side))});
     for (const PhaseFit& one : fits)
-      series.add(one.trial, cosine_interval(one.fit, pair.ideal(side)));
+      series.add(one.trial, one.fit.cosine_with(pair.ideal(side)));
   }
   const std::size_t bins = fits.size() / 2;
   std::vector<double> leads = cosines[1].y;
   add_times(leads, -1, cosines[0].y);
   std::vector<double> shifts(leads.begin() + std::ssize(leads) / 2, leads.end());
   add_times(shifts, -1, leads);
-  const SampleMean before = sample_mean(std::span(leads).first(bins));
-  const SampleMean after = sample_mean(std::span(leads).last(bins));
-  const SampleMean shift = sample_mean(shifts);
+  const Interval before = mean_interval(std::span(leads).first(bins));
+  const Interval after = mean_interval(std::span(leads).last(bins));
+  const SampleMean paired(shifts);
+  const Interval shift = paired.interval();
   result.estimates = {
       {"trial", "", cosines[0].x},
       {"fit_to_first_ideal", "", cosines[0].y, cosines[0].low, cosines[0].high},
       {"fit_to_second_ideal", "", cosines[1].y, cosines[1].low, cosines[1].high},
-      Estimate::of("fit_difference_before", "second fit - first, before", before.mean),
-      Estimate::of("fit_difference_after", "second fit - first, after", after.mean),
-      Estimate::of("shift", "shift", shift.mean),
+      Estimate::of("fit_difference_before", "cosine with new minus old ideal, before", before),
+      Estimate::of("fit_difference_after", "cosine with new minus old ideal, after", after),
+      Estimate::of("shift", "shift", shift),
       {.name = "t",
        .label = fmt::format("t({}), before - after", bins - 1),
-       .value = -shift.t,
-       .more = {{"df", static_cast<double>(bins - 1)}, {"p", shift.p}}}};
-  const std::string test = fmt::format("t({}) = {:.2f}, p = {:.2g}", bins - 1, -shift.t, shift.p);
+       .value = -paired.t(),
+       .more = {{"df", paired.degrees_of_freedom}, {"p", paired.p()}}}};
+  const std::string test = fmt::format("t({}) = {:.2f}, p = {:.2g}", bins - 1, -paired.t(), paired.p());
   result.finding = fmt::format(
       "In phase {}, the template {} the new ideal: a shift in cosine of {}; {}.", pair.number(1),
-      shift.mean.low > 0    ? "moved towards"
-      : shift.mean.high < 0 ? "moved away from"
+      shift.low > 0    ? "moved towards"
+      : shift.high < 0 ? "moved away from"
                             : "did not clearly move towards",
-      to_label(shift.mean), test);
+      to_label(shift), test);
   const std::string which = fmt::format("phases {} and {}", pair.number(0), pair.number(1));
   result.figures.push_back(
       {"Fit to the ideal templates of " + which,
        "Each point is a regression on the trials since the last. Bands are 95% intervals.",
        plot_across_phases(pair, {.label = "cosine", .includes = {0, 1}}, cosines)});
   Series bars{.style = Series::Style::bars};
-  bars.add(0, before.mean);
-  bars.add(1, after.mean);
+  bars.add(0, before);
+  bars.add(1, after);
   result.figures.push_back(
       {"Difference between the fits in " + which,
        "Above 0, the template is nearer the second ideal. Bars are 95% intervals over bins; " +
            test + ".",
        Plot{{.categories = {fmt::format("phase {}", pair.number(0)),
                             fmt::format("phase {}", pair.number(1))}},
-            {.label = "second fit - first", .includes = {0}},
+            {.label = "cosine with new minus old ideal", .includes = {0}},
             {bars}}});
 }
 
@@ -135,14 +134,14 @@ void add_reliability(const PhasePair& pair, const std::vector<PhaseFit>& fits,
   for (const int side : {0, 1}) {
     Series& series =
         means.emplace_back(Series{fmt::format("reliable in phase {}", pair.number(side))});
-    for (const PhaseFit& one : fits) series.add(one.trial, weighted_interval(one.fit, gains[side]));
+    for (const PhaseFit& one : fits) series.add(one.trial, one.fit.weighted_sum(gains[side]));
     const std::string when = side == 0 ? "before" : "after";
     result.estimates.push_back(Estimate::of("reliable_weight_" + when,
                                             "weight on reliable, " + when,
-                                            weighted_interval(wholes[side].fit, gains[side])));
+                                            wholes[side].fit.weighted_sum(gains[side])));
     result.estimates.push_back(Estimate::of("unreliable_weight_" + when,
                                             "weight on unreliable, " + when,
-                                            weighted_interval(wholes[side].fit, gains[1 - side])));
+                                            wholes[side].fit.weighted_sum(gains[1 - side])));
   }
   result.figures.push_back(
       {fmt::format("Weights on the features whose noise changed in phase {}", pair.number(1)),
@@ -152,13 +151,14 @@ void add_reliability(const PhasePair& pair, const std::vector<PhaseFit>& fits,
 }
 
 Result compare_phases(const PhasePair& pair, const RegressionOptions& options) {
+  constexpr int most_bins = 6;
   constexpr int trials_a_weight = 7;  // fewer leave most bins separable
   Result result{.analysis = "reweighting",
-                .group = {{"phase", std::to_string(pair.number(1)), pair.number(1)}}};
+                .group = {GroupValue::numbered("phase", pair.number(1))}};
   const FeatureSpace& space = pair.features[0].space;
   const int least = trials_a_weight * (space.size() + 1);
   const int bins =
-      std::min(6, static_cast<int>(std::min(pair.trials[0].size(), pair.trials[1].size())) / least);
+      std::min(most_bins, static_cast<int>(std::min(pair.trials[0].size(), pair.trials[1].size())) / least);
   if (bins < 2)
     return result.undetermined(fmt::format("comparing phases takes {} trials in each", 2 * least));
   const std::vector<PhaseFit> fits = fit_stretches(pair, bins, options);

@@ -40,7 +40,7 @@ std::vector<Image> blurred_parts(std::vector<Image> parts, Image gains, double s
     }
   }
   parallel_for(static_cast<int>(parts.size()), [&](int i) {
-    Spectrum spectrum = forward_fft(std::move(parts[i]));
+    Spectrum spectrum = forward_fft(parts[i]);
     spectrum.filter(gains, 1);
     parts[i] = inverse_fft(std::move(spectrum));
   });

@@ -19,7 +19,7 @@ std::vector<PairCounts> count_pairs(const DataSet& data, const Observations& tri
   std::map<std::pair<int, int>, const Observation*> repeats;
   for (const Observation& trial : data.trials) {
     const TrialPlan& plan = trial.record.plan;
-    if (plan.draws_of != plan.trial) repeats[{trial.session(), plan.draws_of}] = &trial;
+    if (plan.draws_of != plan.trial) repeats[noise_address(trial)] = &trial;
   }
   Observations firsts;
   Observations seconds;
@@ -75,13 +75,8 @@ Result fit_study_double_pass(const DataSet& data, const Group& group) {
   if (result.status != Status::ok) return result;
   result.finding = fmt::format("Internal noise is {} times the external{}.",
                                to_label(result.interval("noise_ratio")),
-                               group.key.empty() ? "" : " in " + to_label(group.key));
-  // A second pass repeats its noise, so it would make the interval too narrow.
-  Observations firsts = group.trials;
-  std::erase_if(firsts, [](const Observation* trial) {
-    return trial->record.plan.draws_of != trial->record.plan.trial;
-  });
-  if (const auto ideal = compare_with_ideal(firsts))
+                               to_label(group.key, " in "));
+  if (const auto ideal = compare_with_ideal(group.trials))
     add_efficiency_split(ideal->efficiency, result);
   return result;
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/classification/discrimination.hpp"
+#include "analysis/classification/template_pictures.hpp"
 #include "analysis/classification/ideal_comparison.hpp"
 #include "analysis/classification/pixel_image.hpp"
 #include "analysis/classification/pixel_trials.hpp"
@@ -14,26 +16,23 @@
 namespace dipper {
 namespace {
 
+void add_proportion_correct(const Observations& trials, const std::string& label, Result& result) {
+  if (trials.empty()) return;
+  result.estimates.push_back(Estimate::of("proportion_correct", label, proportion_correct(trials), Unit::fraction));
+}
+
 void add_pixel_performance(const Observations& trials, Result& result) {
   const Task& task = trials.front()->sitting->protocol->task;
   if (task.alternatives.size() > 2) {
-    const auto correct = std::ranges::count_if(
-        trials, [](const Observation* trial) { return trial->record.correct; });
-    result.estimates.push_back(
-        Estimate::of("proportion_correct", "correct",
-                     proportion(static_cast<double>(correct), static_cast<double>(trials.size())),
-                     Unit::fraction));
-    return;
+    add_proportion_correct(trials, "correct", result);
+  } else {
+    ClassificationData data{.intervals = task.intervals(), .variance_inflation = variance_inflation(trials)};
+    for (const Observation* trial : trials)
+      data.counts.add(trial->record.plan.alternative == 0, chosen_alternative(*trial) == 0);
+    add_sensitivity(data, result);
   }
-  ClassificationData data{.intervals = task.intervals()};
-  for (const Observation* trial : trials)
-    data.counts.add(trial->record.plan.alternative == 0, answer_of(*trial) == 0);
-  if (data.counts.usable()) add_sensitivity(data, result);
-  if (const auto ideal = compare_with_ideal(trials)) {
-    result.estimates.push_back({"ideal_d_prime", "ideal d'", ideal->d_prime});
-    result.estimates.push_back(
-        Estimate::of("discrimination_efficiency", "discrimination efficiency", ideal->efficiency));
-  }
+  if (const auto ideal = compare_with_ideal(trials))
+    add_efficiency(ideal->d_prime, ideal->efficiency, result);
 }
 
 void add_ideal_image(const StudyNoise& noise, Result& result) {
@@ -70,22 +69,58 @@ void add_efficiency_from_passes(const DataSet& data, const Group& group, Result&
       fmt::format("; from the double pass, template efficiency is {}.", to_label(kept));
 }
 
-Result fit_pixel_image(const Observations& trials, const GroupKey& key, int choice,
-                       const ImageOptions& options) {
-  Result result{.analysis = "classification_image", .group = key};
-  const StudyNoise noise = study_noise(trials, choice);
+/// With no estimates but the number of trials; undetermined if there is no noise to analyse.
+Result result_for(std::string analysis, const GroupKey& key, const StudyNoise& noise) {
+  Result result{.analysis = std::move(analysis), .group = key};
   if (!noise.failure.empty()) return result.undetermined(noise.failure);
   result.estimates.push_back({"trials", "trials", static_cast<double>(noise.used.size())});
-  add_pixel_performance(noise.used, result);
-  const Protocol& protocol = *trials.front()->sitting->protocol;
+  return result;
+}
+
+/// For two alternatives, or for any number of intervals.
+Result fit_one_image(const DataSet& data, const Group& group, const ImageOptions& options) {
+  const StudyNoise noise = study_noise(group.trials, 0);
+  Result result = result_for("classification_image", group.key, noise);
+  if (result.status != Status::ok) return result;
+  const Protocol& protocol = *group.trials.front()->sitting->protocol;
   const Task& task = protocol.task;
+  add_pixel_performance(noise.used, result);
   add_pixel_image(noise.trials, options, protocol.station.scale(),
                   task.intervals() > 1 ? "choosing that interval"
-                                       : "the answer " + task.alternatives[choice].name,
+                                       : "the answer " + task.alternatives.front().name,
                   result);
-  if (result.status == Status::ok && (task.alternatives.size() == 2 || task.intervals() > 1))
-    add_ideal_image(noise, result);
+  if (result.status != Status::ok) return result;
+  add_ideal_image(noise, result);
+  if (task.alternatives.size() == 2) add_efficiency_from_passes(data, group, result);
   return result;
+}
+
+Result fit_image_of_choice(const Group& group, int choice, const StudyNoise& noise, const ImageOptions& options) {
+  const Protocol& protocol = *group.trials.front()->sitting->protocol;
+  const std::string& name = protocol.task.alternatives[choice].name;
+  Result result = result_for("classification_image", group.key, noise);
+  result.group.push_back({"choice", name});
+  Observations shown = noise.used;
+  std::erase_if(shown, [&](const Observation* trial) { return trial->record.plan.alternative != choice; });
+  add_proportion_correct(shown, "correct when shown", result);
+  add_pixel_image(noise.trials, options, protocol.station.scale(), "the answer " + name, result);
+  return result;
+}
+
+/// An image for each choice, and then the performance over all of them.
+std::vector<Result> fit_identification(const Group& group, const ImageOptions& options) {
+  const int choices = static_cast<int>(group.trials.front()->sitting->protocol->task.alternatives.size());
+  const StudyNoise first = study_noise(group.trials, 0);
+  if (!first.failure.empty()) return {result_for("classification_image", group.key, first)};
+  std::vector<Result> results{fit_image_of_choice(group, 0, first, options)};
+  for (int choice = 1; choice < choices; ++choice)
+    results.push_back(fit_image_of_choice(group, choice, study_noise(group.trials, choice), options));
+  Result& overall = results.emplace_back(result_for("identification", group.key, first));
+  add_pixel_performance(first.used, overall);
+  overall.finding = overall.find("discrimination_efficiency") == nullptr
+          ? "There is no efficiency, as no ideal observer is defined for this noise."
+          : fmt::format("Efficiency against the ideal observer is {}.", to_label(overall.interval("discrimination_efficiency")));
+  return results;
 }
 
 }  // namespace
@@ -93,17 +128,10 @@ Result fit_pixel_image(const Observations& trials, const GroupKey& key, int choi
 std::vector<Result> fit_pixel_images(const DataSet& data, const Group& group,
                                      const ImageOptions& options) {
   const Task& task = group.trials.front()->sitting->protocol->task;
-  if (task.alternatives.size() == 2 || task.intervals() > 1) {
-    Result result = fit_pixel_image(group.trials, group.key, 0, options);
-    add_efficiency_from_passes(data, group, result);
-    return {std::move(result)};
-  }
-  std::vector<Result> results;
-  for (int choice = 0; choice < std::ssize(task.alternatives); ++choice) {
-    GroupKey key = group.key;
-    key.push_back({"choice", task.alternatives[choice].name});
-    results.push_back(fit_pixel_image(group.trials, key, choice, options));
-  }
+  std::vector<Result> results = task.alternatives.size() == 2 || task.intervals() > 1
+                                    ? std::vector{fit_one_image(data, group, options)}
+                                    : fit_identification(group, options);
+  for (Result& result : results) result.name_group();
   return results;
 }
 

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <iterator>
-
 #include "analysis/analysis.hpp"
 #include "analysis/classification/feature_data.hpp"
+#include "analysis/classification/image_options.hpp"
+#include "analysis/classification/template_pictures.hpp"
 #include "analysis/classification/track_result.hpp"
 
 namespace dipper {
@@ -36,8 +35,7 @@ class TemplateTrackAnalysis final : public Analysis {
     for (const Group& group : group_trials(data, by_)) {
       results.push_back(track(group.trials));
       results.back().group = group.key;
-      for (Figure& figure : results.back().figures)
-        figure.title += group.key.empty() ? "" : ", " + to_label(group.key);
+      results.back().name_group();
     }
     return results;
   }
@@ -49,7 +47,8 @@ class TemplateTrackAnalysis final : public Analysis {
     std::vector<TrackPhase> phases;
     int first = 0;
     for (const Observations& own : split_by_phase(trials)) {
-      phases.push_back({own.front()->phase(), first, feature_data(own).value().data.ideal});
+      // A phase without noise has no ideal template.
+      phases.push_back({own.front()->phase(), first, feature_data(own).value_or(FeatureData()).data.ideal});
       first += static_cast<int>(own.size());
     }
     Result result = fit_template_track(features->data, phases, link_);

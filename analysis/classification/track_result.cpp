@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "analysis/fits/gaussian_estimates.hpp"
 #include "analysis/fits/template_track.hpp"
 #include "core/text.hpp"
 
@@ -50,7 +51,7 @@ Figure tracked_weights_figure(const TemplateTrack& track, const std::vector<std:
     Series series{.style = Series::Style::line};
     for (std::size_t k = 0; k < centres.size(); ++k)
       series.add(centres[k],
-                 gaussian_interval(track.bins[k].coefficients[j], track.bins[k].standard_error(j)));
+                 track.bins[k].interval(j));
     range = {std::min(range[0], std::ranges::min(series.low)),
              std::max(range[1], std::ranges::max(series.high))};
     Plot plot = plot_over_trials(track, {.label = "weight"});
@@ -79,7 +80,7 @@ void add_ideal_fits(const TemplateTrack& track, const std::vector<TrackPhase>& p
   Estimate fits{"fit_to_ideal", "", rows, rows, rows};
   for (std::size_t k = 0; k < centres.size(); ++k) {
     for (std::size_t i = 0; i < phases.size(); ++i) {
-      const Interval fit = cosine_interval(track.bins[k], phases[i].ideal);
+      const Interval fit = track.bins[k].cosine_with(phases[i].ideal);
       plot.series[i].add(centres[k], fit);
       fits.value.values.push_back(fit.value);
       fits.low.values.push_back(fit.low);
@@ -90,8 +91,8 @@ void add_ideal_fits(const TemplateTrack& track, const std::vector<TrackPhase>& p
   if (track.drifts || !track.jumps.empty()) {
     result.finding +=
         fmt::format(" Its cosine with the ideal of the time went from {} to {}.",
-                    to_label(cosine_interval(track.bins.front(), phases.front().ideal)),
-                    to_label(cosine_interval(track.bins.back(), phases.back().ideal)));
+                    to_label(track.bins.front().cosine_with(phases.front().ideal)),
+                    to_label(track.bins.back().cosine_with(phases.back().ideal)));
   }
   plot.series.resize(std::min(most_drawn, phases.size()));
   result.figures.push_back(
@@ -109,8 +110,7 @@ std::string change_in_words(const TemplateTrack& track) {
                           : jumped + ", and also changed gradually.";
   const std::string steady = fmt::format(
       "The evidence for drift (log10 Bayes factor {:.3g}) is under the cut-off of {:.3g}, so "
-      "steady "
-      "weights were fitted",
+      "steady weights were fitted",
       track.log_bayes_factor / std::numbers::ln10, evidence_for_drift / std::numbers::ln10);
   return trials.empty() ? steady + "." : jumped + ". " + steady + " apart from that.";
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/fits/classification.hpp"
+#include "analysis/classification/feature_image.hpp"
 
 namespace dipper {
 

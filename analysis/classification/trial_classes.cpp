@@ -1,13 +1,18 @@
 #include "analysis/classification/trial_classes.hpp"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 #include <tuple>
 
 namespace dipper {
 
-int answer_of(const Observation& trial) {
+int chosen_alternative(const Observation& trial) {
   return trial.sitting->protocol->task.response_named(trial.record.response.value())->alternative;
+}
+
+std::pair<int, int> noise_address(const Observation& trial) {
+  return {trial.session(), trial.record.plan.draws_of};
 }
 
 std::vector<int> join_neighbours(const std::vector<int>& sizes, int least) {
@@ -51,6 +56,29 @@ std::vector<int> trial_classes(const Observations& trials, int least) {
     first += numbers.back() + 1;
   }
   return classes;
+}
+
+double variance_inflation(const Observations& trials) {
+  constexpr int least_in_a_class = 50;
+  if (!trials.front()->sitting->protocol->arrangement.double_pass) return 1;
+  const std::vector<int> classes = trial_classes(trials, least_in_a_class);
+  std::vector<double> sizes(std::ranges::max(classes) + 1);
+  std::vector<double> correct(sizes.size());
+  for (std::size_t t = 0; t < trials.size(); ++t) {
+    sizes[classes[t]] += 1;
+    correct[classes[t]] += trials[t]->record.correct ? 1 : 0;
+  }
+  // Pairs are independent, so the variance is that of each pair's summed residual.
+  std::map<std::pair<int, int>, double> pair_sums;
+  double by_trials = 0;
+  for (std::size_t t = 0; t < trials.size(); ++t) {
+    const double residual = (trials[t]->record.correct ? 1 : 0) - correct[classes[t]] / sizes[classes[t]];
+    pair_sums[noise_address(*trials[t])] += residual;
+    by_trials += residual * residual;
+  }
+  double by_pairs = 0;
+  for (const auto& [address, sum] : pair_sums) by_pairs += sum * sum;
+  return by_pairs > by_trials ? by_pairs / by_trials : 1;
 }
 
 }  // namespace dipper

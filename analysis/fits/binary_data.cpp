@@ -66,10 +66,18 @@ void evaluate_probit(std::span<const double> eta, std::span<const double> y,
 
 }  // namespace
 
+BinaryData BinaryData::part(int first, int count) const {
+  BinaryData some;
+  some.x = x.part(first, 0, count, predictors());
+  some.y.assign(y.begin() + first, y.begin() + first + count);
+  return some;
+}
+
 StandardDesign::StandardDesign(const BinaryData& data, bool under_prior)
     : x(data.trials(), data.predictors() + 1), centres(x.columns()), scales(x.columns(), 1) {
   const std::span<double> ones = x.column(0);
   std::ranges::fill(ones, 1);
+  // Columns a task, so that a small design stays on one thread.
   const int share = 1 + 400'000 / std::max(1, data.trials());
   parallel_for(data.predictors() / share + 1, [&](int part) {
     for (int j = std::max(1, part * share); j < std::min(x.columns(), (part + 1) * share); ++j) {

@@ -20,6 +20,8 @@ struct BinaryData {
 
   [[nodiscard]] int trials() const { return x.rows(); }
   [[nodiscard]] int predictors() const { return x.columns(); }
+  /// A copy of `count` trials, from `first`.
+  [[nodiscard]] BinaryData part(int first, int count) const;
 };
 
 /// A column of ones, and then the predictors with mean 0 and standard deviation 1. That keeps the

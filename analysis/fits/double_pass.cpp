@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <boost/math/special_functions/owens_t.hpp>
 #include <boost/math/tools/minima.hpp>
+#include <boost/math/tools/roots.hpp>
 #include <cmath>
 
 namespace dipper {
@@ -29,6 +30,7 @@ double pair_cost(const PairCounts& kind, double a) {
   return boost::math::tools::brent_find_minima(cost_at, z - 1, z + 1, ratio_search_bits).second;
 }
 
+/// k, from a.
 double ratio_of(double a) {
   return a * std::sqrt(2 / (1 - a * a));
 }
@@ -45,19 +47,16 @@ Interval noise_ratio(std::span<const PairCounts> kinds) {
     for (const PairCounts& kind : kinds) sum += pair_cost(kind, a);
     return sum;
   };
-  if (cost(0.5) == 0) return {NAN, NAN, NAN};
+  if (cost(0.5) == 0) return {NAN, NAN, NAN};  // no kind drew both responses
   auto [best, least] = boost::math::tools::brent_find_minima(cost, 0.0, 1.0, ratio_search_bits);
   for (const double end : {0.0, 1.0}) {
     if (cost(end) < least + 1e-10) best = end;
   }
-  const auto bound = [&, best = best, limit = least + z95 * z95 / 2](double outside) {
-    if (cost(outside) < limit) return outside;
-    double inside = best;
-    for (int halvings = 0; halvings < 24; ++halvings) {
-      const double middle = (inside + outside) / 2;
-      (cost(middle) < limit ? inside : outside) = middle;
-    }
-    return inside;
+  const auto excess = [&, limit = least + z95 * z95 / 2](double a) { return cost(a) - limit; };
+  const auto bound = [&, best = best](double end) {
+    if (excess(end) < 0) return end;
+    const auto is_narrow = [](double from, double to) { return to - from < 1e-7; };
+    return boost::math::tools::bisect(excess, std::min(best, end), std::max(best, end), is_narrow).first;
   };
   return {ratio_of(best), ratio_of(bound(0)), ratio_of(bound(1))};
 }

@@ -59,8 +59,8 @@ void add_bin(const WalkBin& bin, Link link, std::span<const double> mean, WalkBe
 
 struct FilteredBin {
   WalkBelief predicted;  // from the earlier bins alone
-  // Given the next bin's coefficients w, this bin's are Gaussian about `mean` + `covariance` Q^-1
-  // w.
+  // Given the next bin's coefficients w, this bin's are Gaussian, about
+  // `mean` + `covariance` Q^-1 w.
   std::vector<double> mean;
   Matrix covariance;
 };

@@ -23,9 +23,10 @@ struct WalkStep {
 
 /// What the data say of one step, whose variance is Q.
 struct StepEvidence {
-  std::vector<double>
-      pull;          ///< r: the step's mean is Q r, and d log evidence / dQ = (r r' - N) / 2
-  Matrix stiffness;  ///< N: the step's covariance is Q - Q N Q
+  /// r: the step's mean is Q r, and d log evidence / dQ = (r r' - N) / 2.
+  std::vector<double> pull;
+  /// N: the step's covariance is Q - Q N Q.
+  Matrix stiffness;
 
   /// The change in log evidence from adding `extra`, which may be negative, to each variance.
   [[nodiscard]] double gain_from(double extra) const;

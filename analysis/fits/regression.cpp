@@ -15,6 +15,8 @@
 #include <memory>
 #include <utility>
 
+#include "analysis/fits/gaussian_estimates.hpp"
+
 namespace dipper {
 namespace {
 
@@ -58,7 +60,8 @@ class RegressionClimb {
     for (std::size_t j = 1; j <= options.prior_variances.size(); ++j)
       precisions_[j] = 1 / (options.prior_variances[j - 1] * design.scales[j] * design.scales[j]);
     // The last step is taken too. For the logit's likelihood it is Newton's, and squares the error.
-    tolerance_ = !plain_ ? 1e-6 * std::max(1, terms() / 20) : link_ == Link::logit ? 1e-7 : 1e-9;
+    const double plain_tolerance = link_ == Link::logit ? 1e-7 : 1e-9;
+    tolerance_ = plain_ ? plain_tolerance : 1e-6 * std::max(1, terms() / 20);
   }
 
   /// Sets `fit` if it converges.
@@ -171,10 +174,9 @@ class RegressionClimb {
   bool search(const RegressionPoint& point, const std::vector<double>& way, double rise,
               RegressionPoint& next) const {
     const std::vector<double> change = product(x_, way);
-    next.eta.resize(change.size());
-    for (std::size_t i = 0; i < change.size(); ++i)
-      next.eta[i] = point.likelihood.weight[i] * change[i];
-    double length = exact_ ? 1 : rise / (inner(next.eta, change) + prior_square(way));
+    std::vector<double>& weighted = next.eta = change;  // borrows memory that is set again below
+    for (std::size_t i = 0; i < change.size(); ++i) weighted[i] *= point.likelihood.weight[i];
+    double length = exact_ ? 1 : rise / (inner(weighted, change) + prior_square(way));
     next.shape = point.shape;
     const double start = height(point);
     for (int halvings = 0; halvings < 40; ++halvings, length /= 2) {
@@ -225,6 +227,27 @@ class RegressionClimb {
 
 double Regression::standard_error(int coefficient) const {
   return std::sqrt(covariance(coefficient, coefficient));
+}
+
+Interval Regression::interval(int coefficient) const {
+  return gaussian_interval(coefficients[coefficient], standard_error(coefficient));
+}
+
+Interval Regression::weighted_sum(std::span<const double> gains) const {
+  std::vector<double> all{0};  // the bias has none
+  all.insert(all.end(), gains.begin(), gains.end());
+  return gaussian_interval(inner(all, coefficients),
+                           std::sqrt(std::max(0.0, inner(all, product(covariance, all)))));
+}
+
+Interval Regression::cosine_with(std::span<const double> direction) const {
+  const double value = cosine(weights(), direction);
+  const double square = inner(weights(), weights());
+  std::vector<double> slope(direction.size());
+  add_times(slope, 1 / std::sqrt(square * inner(direction, direction)), direction);
+  add_times(slope, -value / square, weights());
+  const Interval change = weighted_sum(slope);
+  return {value, std::max(-1.0, value + change.low), std::min(1.0, value + change.high)};
 }
 
 Regression fit_regression(const BinaryData& data, const RegressionOptions& options) {

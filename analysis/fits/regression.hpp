@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/fits/binary_data.hpp"
+#include "core/statistics.hpp"
 
 namespace dipper {
 
@@ -39,6 +40,11 @@ struct Regression {
     return std::span(coefficients).subspan(1);
   }
   [[nodiscard]] double standard_error(int coefficient) const;
+  [[nodiscard]] Interval interval(int coefficient) const;
+  /// The sum of the weights, each times its gain.
+  [[nodiscard]] Interval weighted_sum(std::span<const double> gains) const;
+  /// Between the weights and `direction`, with an interval by the delta method.
+  [[nodiscard]] Interval cosine_with(std::span<const double> direction) const;
 };
 
 Regression fit_regression(const BinaryData& data, const RegressionOptions& options);

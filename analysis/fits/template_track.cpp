@@ -223,9 +223,9 @@ TemplateTrack track_template(const BinaryData& data, const std::vector<int>& pha
     return {fmt::format("a track takes at most {} predictors, and there are {}",
                         most_tracked_predictors, data.predictors())};
   }
-  if (data.trials() < 3 * data.predictors() + 20) {
+  if (const int fewest = 3 * data.predictors() + 20; data.trials() < fewest) {
     return {fmt::format("{} trials are too few to track {} weights; it takes {}", data.trials(),
-                        data.predictors(), 3 * data.predictors() + 20)};
+                        data.predictors(), fewest)};
   }
   const StandardDesign design(data);
   if (!design.failure.empty()) return {design.failure};

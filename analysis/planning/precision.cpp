@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/report/axis_scale.hpp"
+#include "analysis/fits/sample_mean.hpp"
 #include "analysis/report/tabulate.hpp"
 
 namespace dipper {
@@ -15,6 +15,7 @@ namespace {
 constexpr double never_reached = std::numeric_limits<double>::infinity();
 constexpr double seconds_an_hour = 3600;
 
+/// The least of the values that `share` of them do not exceed.
 double plan_quantile(std::vector<double> values, double share) {
   const auto rank = std::ceil(share * static_cast<double>(values.size()) - 1e-9);
   const auto at = values.begin() + std::max(std::lround(rank) - 1, 0L);
@@ -62,18 +63,8 @@ struct PlanCell {
     assured = plan_quantile(reached, goal.assurance);
     const auto n = static_cast<double>(errors.size());
     truth /= n;
-    bias = mean_with_interval(errors);
+    bias = mean_interval(errors);
     coverage = errors.empty() ? bias : proportion(covered, n);
-  }
-
-  static Interval mean_with_interval(const std::vector<double>& values) {
-    const auto n = static_cast<double>(values.size());
-    double sum = 0;
-    double squares = 0;
-    for (const double value : values) sum += value;
-    for (const double value : values) squares += std::pow(value - sum / n, 2);
-    const double margin = z95 * std::sqrt(squares / (n - 1) / n);
-    return {sum / n, sum / n - margin, sum / n + margin};
   }
 };
 
@@ -155,23 +146,14 @@ class PlanSummary {
                   .estimates = {{"trials", "trials", std::round(cell.trials)},
                                 {"hours", "hours", hours(cell.trials)},
                                 {"fits", "", cell.fits},
-                                {.name = "half_width",
-                                 .label = "median half-width",
-                                 .value = cell.half_width,
-                                 .unit = target_.unit},
-                                {.name = "assured_half_width",
-                                 .label = share_of_fits() + " within",
-                                 .value = cell.assured,
-                                 .unit = goal_unit_},
-                                {.name = "undetermined",
-                                 .label = "undetermined",
-                                 .value = cell.undetermined / cell.fits,
-                                 .unit = Unit::fraction}}};
+Estimate::of("half_width", "median half-width", cell.half_width, target_.unit),
+Estimate::of("assured_half_width", share_of_fits() + " within", cell.assured, goal_unit_),
+Estimate::of("undetermined", "undetermined", cell.undetermined / cell.fits, Unit::fraction)}};
     if (row.name != "all") result.group.push_back({"group", row.name});
     result.group.push_back({context_.setting, fmt::format("{}", cell.length), cell.length});
     if (truth_.values.empty()) return result;
     result.estimates.push_back(
-        {.name = "truth", .label = "truth", .value = cell.truth, .unit = target_.unit});
+        Estimate::of("truth", "truth", cell.truth, target_.unit));
     result.estimates.push_back(Estimate::of("bias", "bias", cell.bias, target_.unit));
     result.estimates.push_back(Estimate::of("coverage", "coverage", cell.coverage, Unit::fraction));
     return result;
@@ -256,9 +238,8 @@ class PlanSummary {
   }
 
   [[nodiscard]] std::vector<Figure> figures() const {
-    Axis width =
-        axis_for(context_.goal.relative ? "half-width over estimate" : "half-width", goal_unit_);
-    width.logarithmic = true;
+    const Axis width =
+        Axis::of(context_.goal.relative ? "half-width over estimate" : "half-width", goal_unit_, true);
     std::vector<Figure> all{
         {"Precision of " + target_.label,
          fmt::format("The half-width of the 95% interval that {} reach.", share_of_fits()),
@@ -268,7 +249,7 @@ class PlanSummary {
     if (truth_.values.empty()) return all;
     all.push_back({"Bias of " + target_.label,
                    "The mean estimate minus the truth, with its 95% interval.",
-                   plot_of(axis_for("bias", target_.unit), {Guide::At::y, 0},
+                   plot_of(Axis::of("bias", target_.unit), {Guide::At::y, 0},
                            [](const PlanCell& cell) { return cell.bias; })});
     all.push_back({"Coverage of " + target_.label, "The share of intervals that hold the truth.",
                    plot_of({.label = "coverage", .includes = {0.8, 1}, .percent = true},

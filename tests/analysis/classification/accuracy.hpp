@@ -30,10 +30,7 @@ inline double track_error(const TemplateTrack& track, const TemplateAt& truth) {
 inline double by_session_error(const BinaryData& data, const TemplateAt& truth) {
   std::vector<std::vector<double>> sessions;
   for (int first = 0; first < data.trials(); first += 300) {
-    BinaryData own;
-    own.x = data.x.part(first, 0, 300, data.predictors());
-    own.y.assign(data.y.begin() + first, data.y.begin() + first + 300);
-    const Regression fit = fit_regression(own, {});
+    const Regression fit = fit_regression(data.part(first, 300), {});
     sessions.emplace_back(fit.weights().begin(), fit.weights().end());
   }
   return mean_error([&](int trial) { return sessions.at(trial / 300); }, truth, data.trials());

@@ -48,7 +48,7 @@ TEST_CASE("every estimate is finite for the ideal observer, whose intervals reac
       for (const Numbers* numbers : {&estimate.value, &estimate.low, &estimate.high})
         CHECK(std::ranges::all_of(numbers->values, [](double x) { return std::isfinite(x); }));
     }
-    CHECK(result.interval("template_efficiency").value > 0.55);
+    CHECK(result.interval("template_efficiency").value > 0.85);
     CHECK(result.interval("template_efficiency").high == 1);
   }
   const Result plain =
@@ -147,20 +147,25 @@ TEST_CASE("with two intervals, the ideal observer's d' is that of one interval")
   CHECK(result.interval("plain_template_efficiency").value > 0.99);
 }
 
-TEST_CASE("the scripted observer follows its list, and refuses a response that the task lacks") {
-  const CheckedProtocol study =
-      feature_study("procedure: {kind: constant, trials: 9}", "classification_image");
-  const DataSet right = simulated_data(study, "{kind: scripted, correct: [true, true, false]}");
-  const DataSet named = simulated_data(study, "{kind: scripted, responses: [B, A]}");
-  for (int t = 0; t < 9; ++t) {
-    CHECK(right.trials.at(t).record.correct == (t % 3 < 2));
-    CHECK(named.trials.at(t).record.response.value_or("") == (t % 2 == 0 ? "B" : "A"));
+TEST_CASE("in uneven noise, the ideal observer reads high, and a template of 0.6 near that") {
+  const CheckedProtocol study = feature_study("sessions: 2\nphases: [{sessions: 2, set: {inside: 5, outside: 1}}]",
+                                              "{kind: classification_image, by: session}", "feature-reliability");
+  CHECK(simulated_results(study, "ideal").at(0).interval("template_efficiency").value > 0.8);
+  constexpr int subjects = 12;
+  double mean = 0;
+  for (int seed = 0; seed < subjects; ++seed) {
+    mean += simulated_results(study, "{kind: template, efficiency: 0.6}", seed).at(0).interval("template_efficiency").value / subjects;
   }
-  CHECK(contains(complaint_of([&] { simulated_data(study, "{kind: scripted, responses: [C]}"); }),
-                 "'C' is not one of the task's responses"));
-  const Result few = run_analyses(study.analyses, {&right, 1}).at(0);
-  CHECK(few.status == Status::undetermined);
-  CHECK(contains(few.warnings.at(0), "too few"));
+  CHECK(std::abs(mean - 0.6) < 0.12);
+}
+
+TEST_CASE("the learning curves mark where a phase begins") {
+  const std::vector<Result> results = simulated_results(
+      feature_study("sessions: 3\nphases: [{sessions: 2}, {sessions: 1}]", "{kind: classification_image, by: session}"), "learner");
+  const std::vector<Guide>& guides = std::get<Plot>(results.at(3).figures.at(0).content).guides;
+  REQUIRE(guides.size() == 1);
+  CHECK(guides[0].value == 600.5);
+  CHECK(guides[0].name == "phase 2 begins");
 }
 
 }  // namespace dipper

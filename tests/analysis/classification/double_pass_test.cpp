@@ -182,6 +182,27 @@ TEST_CASE("a double pass gives a pixel image its template efficiency") {
   CHECK(contains(once.finding, "is biased"));
 }
 
+TEST_CASE("a second pass that only repeats the first's answers narrows no interval") {
+  const auto widths = [](const CheckedProtocol& study) {
+    const Result result = simulated_results(study, "{kind: template, efficiency: 0.3}").at(0);
+    std::vector<double> found;
+    for (const char* name : {"proportion_correct", "d_prime", "discrimination_efficiency"})
+      found.push_back(result.interval(name).high - result.interval(name).low);
+    return found;
+  };
+  const auto on_pixels = [](const std::string& procedure) {
+    return protocol_from(PixelStudy{.pixels = 16, .trials = 400, .procedure = procedure, .contrast = 0.08}.yaml());
+  };
+  const auto on_features = [](const std::string& procedure) {
+    return feature_study("sessions: 1\nprocedure: {kind: constant, trials: 400" + procedure + "}", "classification_image");
+  };
+  for (const auto study : {+on_pixels, +on_features}) {
+    const std::vector<double> once = widths(study(""));
+    const std::vector<double> twice = widths(study(", double_pass: true"));
+    for (std::size_t i = 0; i < once.size(); ++i) CHECK(std::abs(twice[i] / once[i] - 1) < 0.02);
+  }
+}
+
 TEST_CASE("fit double-pass allows for bias where the answers are yes and no") {
   std::string csv = "signal,one,two\n";
   for (int i = 0; i < 6000; ++i) {

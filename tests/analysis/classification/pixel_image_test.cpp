@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <atomic>
+
 #include "analysis/classification/noise_sums.hpp"
 #include "tests/analysis/classification/accuracy.hpp"
 #include "tests/support/process.hpp"
@@ -17,6 +19,26 @@ Result gabor_image(const PixelStudy& study) {
 double at_centre(const Result& result, const std::string& estimate) {
   const Numbers& image = result.find(estimate)->value;
   return image.values.at(image.columns / 2 * (image.columns + 1));
+}
+
+/// One of four gratings, some more alike than others, at two contrasts and in each of `noises`.
+CheckedProtocol identification_study(const std::string& noises, int repeats) {
+  return protocol_from(fmt::format(R"(dipper: 1
+name: four
+background: 30 cd/m2
+conditions: {{cross: {{noise: [{}]}}}}
+stimuli:
+  a: {{kind: grating, frequency: 6 cpd, contrast: $level, size: 16 px, window: hann}}
+  b: {{like: a, orientation: 15 deg}}
+  c: {{like: a, orientation: 60 deg}}
+  d: {{like: a, orientation: 90 deg}}
+  mask: {{kind: noise, rms: $noise, size: 16 px}}
+task: {{kind: classify, choices: {{a: 1, b: 2, c: 3, d: 4}}}}
+timeline: [{{show: [$stimulus, mask], for: 50 ms}}, {{until: response}}]
+procedure: {{kind: constant, vary: level, levels: [4%, 9%], repeats: {}}}
+analyses: [{{kind: classification_image, by: noise, method: weighted_sum}}]
+)",
+                                   noises, repeats));
 }
 
 }  // namespace
@@ -105,11 +127,69 @@ TEST_CASE("classification images find the template in forced choice") {
                                .contrast = 0.04}
                         .yaml()),
       gabor_observer);
-  REQUIRE(choices.size() == 3);
+  REQUIRE(choices.size() == 4);
   for (int choice = 0; choice < 3; ++choice) {
     const std::vector<double>& weights = choices[choice].find("weights")->value.values;
     CHECK((std::ranges::max_element(weights) - weights.begin()) % 72 / 24 == choice);
   }
+}
+
+TEST_CASE("efficiency in identification is recovered, and each choice has its own row") {
+  const CheckedProtocol study = identification_study("10%", 1500);
+  // Internal noise of sqrt(3) times the external leaves a quarter of the efficiency.
+  for (const auto& [noise, truth] : {std::pair{0.0, 1.0}, {std::sqrt(3), 0.25}}) {
+    const std::vector<Result> results = simulated_results(
+        study, fmt::format("{{kind: template, efficiency: 1, internal_noise: {}}}", noise));
+    REQUIRE(results.size() == 5);
+    CHECK(results[4].analysis == "identification");
+    const Interval found = results[4].interval("discrimination_efficiency");
+    CHECK(std::abs(found.value / truth - 1) < 0.15);
+    CHECK(found.low < truth);
+    CHECK(found.high > truth);
+    // The first two choices are the most alike.
+    CHECK(results[0].interval("proportion_correct").high <
+          results[3].interval("proportion_correct").value);
+    CHECK(contains(results[2].finding, "choice c"));
+  }
+}
+
+TEST_CASE("a condition without noise has no classification image, and draws no complaint") {
+  const std::vector<Result> results =
+      simulated_results(identification_study("0, 10%", 100), "ideal");
+  CHECK(results.size() == 5);
+  for (const Result& result : results) CHECK(result.group.at(0).number == 0.1);
+}
+
+TEST_CASE("the ideal observer's efficiency is 1 when the signal changes faster than the noise") {
+  for (const std::string noise :
+       {"", ", fresh_every: 2 frames", ", envelope: hann", ", exponent: 1"}) {
+    CAPTURE(noise);
+    const PixelStudy study{.pixels = 24,
+                           .noise = noise,
+                           .analyses = "{kind: classification_image, method: weighted_sum}",
+                           .contrast = 0.03,
+                           .gabor = ", envelope: hann"};
+    const Interval found = simulated_results(protocol_from(study.yaml()), "ideal")
+                               .at(0)
+                               .interval("discrimination_efficiency");
+    CHECK(std::abs(found.value - 1) < 0.25);
+  }
+}
+
+TEST_CASE("a classification image in pixels counts each noise field as a step of its work") {
+  const CheckedProtocol study = protocol_from(PixelStudy{.pixels = 16, .trials = 200}.yaml());
+  const DataSet data = simulated_data(study, gabor_observer);
+  std::atomic<int> foreseen = 0;
+  std::atomic<int> done = 0;
+  const auto count = [&](int more, int finished) {
+    foreseen += more;
+    done += finished;
+  };
+  Mistakes mistakes;
+  run_analyses(read_analyses(study.protocol->analyses, *study.protocol, mistakes, count),
+               {&data, 1});
+  CHECK(foreseen == 400);
+  CHECK(done == 400);
 }
 
 TEST_CASE("the significance map's false alarms stay near 5% for a guessing observer") {

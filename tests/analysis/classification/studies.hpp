@@ -26,6 +26,7 @@ struct PixelStudy {
   std::string procedure;  ///< the same
   std::string analyses = "classification_image";
   double contrast = 0.02;
+  std::string gabor;  ///< further fields, as for the noise
 
   /// The Gabor has 6 cycles across the field, and a sigma of an eighth of it.
   [[nodiscard]] std::string yaml() const {
@@ -34,7 +35,7 @@ name: pixels
 background: 16.5 cd/m2
 stimuli:
   gabor: {{kind: grating, frequency: {1} cpd, contrast: {2}, size: {0} px,
-          window: {{kind: gaussian, sigma: {3} px}}}}
+          window: {{kind: gaussian, sigma: {3} px}}{10}}}
   mask: {{kind: noise, rms: 10%, size: {0} px{4}}}
 task: {5}
 timeline:
@@ -44,7 +45,7 @@ procedure: {{kind: constant, trials: {7}{8}}}
 analyses: [{9}]
 )",
                        pixels, 6 * assumed_station().scale().pixels_per_degree / pixels, contrast,
-                       pixels / 8.0, noise, task, shown, trials, procedure, analyses);
+                       pixels / 8.0, noise, task, shown, trials, procedure, analyses, gabor);
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include "analysis/classification/track_result.hpp"
 #include "analysis/fits/random_walk.hpp"
-#include "analysis/fits/sample_mean.hpp"
 #include "tests/analysis/classification/accuracy.hpp"
 #include "tests/support/process.hpp"
 
@@ -123,19 +122,6 @@ TEST_CASE("the track is finite for a guesser and for the ideal, and refuses a ha
                  "too few"));
 }
 
-TEST_CASE("the t-test gives the p values of the paper's Table 2") {
-  for (const auto& [t, p] :
-       {std::pair{5.7661, 0.00220}, {3.3911, 0.0194}, {13.3369, 4.24e-5}, {27.4861, 1.19e-6}}) {
-    // Six values about t, whose mean has a standard error of 1.
-    const double spread = std::sqrt(5.0);
-    const SampleMean found = sample_mean(
-        std::vector{t - spread, t + spread, t - spread, t + spread, t - spread, t + spread});
-    CHECK(found.t == doctest::Approx(t));
-    CHECK(std::abs(found.p / p - 1) < 0.005);
-    CHECK(found.mean.high == doctest::Approx(t + 2.570582));
-  }
-}
-
 TEST_CASE("the learner's template crosses over when the features swap their reliability") {
   const std::vector<Result> results =
       simulated_results(feature_study("", "{kind: classification_image, by: phase}, template_track",
@@ -156,6 +142,15 @@ TEST_CASE("the learner's template crosses over when the features swap their reli
   const std::size_t before_swap = fits.size() / 2 - 2;
   CHECK(fits[before_swap] > fits[before_swap + 1] + 0.15);
   CHECK(fits.back() > fits[fits.size() - 2] + 0.15);
+}
+
+TEST_CASE("the track bears a phase that has no noise") {
+  const Result result = simulated_results(
+      feature_study("sessions: 2\nvariables: {noise: 7.5%}\nstimuli: {mask: {rms: $noise}}\n"
+                    "phases: [{sessions: 1}, {sessions: 1, set: {noise: 0}}]", "template_track"),
+      "template").at(0);
+  CHECK(result.status == Status::ok);
+  CHECK(result.find("fit_to_ideal") == nullptr);
 }
 
 TEST_CASE("group results are means across subjects, with each subject drawn") {
