@@ -28,6 +28,15 @@ class Orientation {
 
 Orientation read_orientation(Fields& fields);
 
+/// A pattern whose outline turns with its orientation, as a grating's does not. Its window turns
+/// too.
+class TurnedPattern : public Pattern {
+ public:
+  [[nodiscard]] virtual Footprint upright() const = 0;
+  [[nodiscard]] virtual Orientation orientation() const = 0;
+  [[nodiscard]] Footprint footprint() const final { return orientation().turn(upright()); }
+};
+
 /// Reads `size`: one angle for a square, or a width and a height.
 Footprint read_size(Fields& fields, Footprint::Fit fit);
 

@@ -47,6 +47,22 @@ AxisPlacement place_on_axis(double position, double size, Footprint::Fit fit) {
   return {first, whole, (fit == Footprint::Fit::sampled ? position : nearest) - first};
 }
 
+/// The ellipse that a window fills, in pixels.
+struct Aperture {
+  Grid grid;  // about the window's centre
+  double half_width;
+  double half_height;
+  Orientation orientation;
+};
+
+Aperture aperture_of(const Pattern& pattern, Grid grid) {
+  const auto* turned = dynamic_cast<const TurnedPattern*>(&pattern);
+  if (turned == nullptr) return {grid, grid.width / 2.0, grid.height / 2.0, Orientation()};
+  grid.centre_column = (grid.width - 1) / 2.0;
+  grid.centre_row = (grid.height - 1) / 2.0;
+  return {grid, turned->upright().width / 2, turned->upright().height / 2, turned->orientation()};
+}
+
 }  // namespace
 
 Offset read_offset(Fields& fields) {
@@ -117,7 +133,8 @@ void Layer::read_fields(Fields& fields, Offset& offset) {
 void Layer::check_window(Fields& fields) const {
   if (!window_) return;
   const double pixel = 1 / scale_.pixels_per_degree;
-  const double reach = std::min(grid_.width, grid_.height) * pixel / 2;
+  const Aperture aperture = aperture_of(*pattern_, grid_);
+  const double reach = std::min(aperture.half_width, aperture.half_height) * pixel;
   if (window_(0, reach + pixel / 2) < full_gain) {
     fields.mistake(
         "window",
@@ -235,16 +252,20 @@ Image Layer::whiten(Image signal) const {
 
 std::shared_ptr<const Image> Layer::window_image() const {
   const double per_degree = scale_.pixels_per_degree;
+  const Aperture aperture = aperture_of(*pattern_, grid_);
+  const Grid& grid = aperture.grid;
   const std::string recipe =
-      fmt::format("window {} {} {} {} {} {}", window_recipe_, per_degree, grid_.width, grid_.height,
-                  grid_.centre_column, grid_.centre_row);
+      fmt::format("window {} {} {} {} {} {} {} {} {}", window_recipe_, per_degree, grid.width,
+                  grid.height, grid.centre_column, grid.centre_row, aperture.half_width,
+                  aperture.half_height, aperture.orientation.angle().value);
   return cached_image(recipe, [&] {
-    const double half_width = grid_.width / 2.0;
-    const double half_height = grid_.height / 2.0;
-    return grid_.sample([&](double x, double y) {
+    return grid.sample([&](double x, double y) {
       const double distance = std::sqrt(x * x + y * y);
-      const double share = std::sqrt(std::pow(x / half_width, 2) + std::pow(y / half_height, 2));
-      const double reach = share > 0 ? distance / share : std::min(half_width, half_height);
+      const double across = aperture.orientation.across(x, y) / aperture.half_width;
+      const double along = aperture.orientation.along(x, y) / aperture.half_height;
+      const double share = std::sqrt(across * across + along * along);
+      const double reach =
+          share > 0 ? distance / share : std::min(aperture.half_width, aperture.half_height);
       return window_(distance / per_degree, reach / per_degree);
     });
   });

@@ -33,9 +33,8 @@ Picture::Picture(std::shared_ptr<const Image> source, Footprint size, Orientatio
       strength_(strength),
       gain_(gain) {}
 
-Footprint Picture::footprint() const {
-  return orientation_.turn(
-      {static_cast<double>(width_), static_cast<double>(height_), Footprint::Fit::pixels});
+Footprint Picture::upright() const {
+  return {static_cast<double>(width_), static_cast<double>(height_), Footprint::Fit::pixels};
 }
 
 Image Picture::draw(const Grid& grid, int /*picture*/, Key /*key*/) const {

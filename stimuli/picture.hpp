@@ -7,7 +7,7 @@
 namespace dipper {
 
 /// A stored image, resized and turned: the pattern behind images and text.
-class Picture final : public Pattern {
+class Picture final : public TurnedPattern {
  public:
   enum class Gain {
     contrast,  ///< multiply the image by the strength
@@ -17,7 +17,8 @@ class Picture final : public Pattern {
   Picture(std::shared_ptr<const Image> source, Footprint size, Orientation orientation,
           Fraction strength, Gain gain);
 
-  [[nodiscard]] Footprint footprint() const override;
+  [[nodiscard]] Footprint upright() const override;
+  [[nodiscard]] Orientation orientation() const override { return orientation_; }
   [[nodiscard]] Image draw(const Grid& grid, int picture, Key key) const override;
 
  private:

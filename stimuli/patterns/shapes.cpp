@@ -42,14 +42,15 @@ double area_below(Corner a, Corner b) {
   return (to - from) * (integral(last) - integral(first)) / (last - first);
 }
 
-class Rectangle final : public Pattern {
+class Rectangle final : public TurnedPattern {
  public:
   explicit Rectangle(Fields& fields)
       : contrast_(read_step_contrast(fields)),
         size_(read_size(fields, Footprint::Fit::covered)),
         orientation_(read_orientation(fields)) {}
 
-  [[nodiscard]] Footprint footprint() const override { return orientation_.turn(size_); }
+  [[nodiscard]] Footprint upright() const override { return size_; }
+  [[nodiscard]] Orientation orientation() const override { return orientation_; }
 
   [[nodiscard]] Image draw(const Grid& grid, int /*picture*/, Key /*key*/) const override {
     return grid.sample([&](double x, double y) { return contrast_ * share_of_pixel(x, y); });

@@ -269,6 +269,25 @@ TEST_CASE("windows in space follow their formulas, at odd and even sizes") {
   }
 }
 
+TEST_CASE("a window turns with a rectangle or a letter, so that orientation changes nothing else") {
+  const PictureFolder place;
+  const auto sum_of = [&](const std::string& fields, double angle) {
+    return mass_of(*measured_layer(fmt::format("{}, contrast: 1, window: hann, orientation: {} deg",
+                                               fields, angle),
+                                   place.context))
+        .sum;
+  };
+  // A Hann window's integral over a disc of radius 1 is pi / 2 - 2 / pi.
+  const double hann = std::numbers::pi / 2 - 2 / std::numbers::pi;
+  const std::string letter = "kind: text, text: E, size: 41 px";
+  for (const double angle : {0.0, 0.01, 20.0, 45.0, 90.0}) {
+    CAPTURE(angle);
+    CHECK(std::abs(sum_of("kind: rectangle, size: [11 px, 41 px]", angle) / (hann * 5.5 * 20.5) -
+                   1) < 0.01);
+    CHECK(std::abs(sum_of(letter, angle) / sum_of(letter, 0) - 1) < 0.02);
+  }
+}
+
 TEST_CASE("envelopes, flicker and delays set each frame's gain") {
   const std::string disc = "kind: disc, size: 1 deg, contrast: 1, ";
   const auto gaussian = measured_layer(disc + "envelope: {kind: gaussian, sigma: 50 ms}");
