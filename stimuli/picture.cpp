@@ -49,10 +49,14 @@ Image Picture::draw(const Grid& grid, int /*picture*/, Key /*key*/) const {
   image *= static_cast<float>(gain);
   if (orientation_.angle().value == 0) return image;
   const Grid centred{grid.width, grid.height, (grid.width - 1) / 2.0, (grid.height - 1) / 2.0};
-  return centred.sample([&](double x, double y) {
+  Image turned = centred.sample([&](double x, double y) {
     return interpolate(image, (width_ - 1) / 2.0 + orientation_.across(x, y),
                        (height_ - 1) / 2.0 - orientation_.along(x, y));
   });
+  // Interpolation smooths fine detail, which would lower the RMS contrast.
+  if (const double left = dot(turned.pixels(), turned.pixels()); gain_ == Gain::rms && left > 0)
+    turned *= static_cast<float>(std::sqrt(dot(image.pixels(), image.pixels()) / left));
+  return turned;
 }
 
 Image png_contrast(std::string_view bytes, const Place& file, bool about_mean) {

@@ -216,6 +216,16 @@ TEST_CASE("an image keeps its way up, its shape and its RMS contrast") {
                  "p.yaml:1:"));
 }
 
+TEST_CASE("a turned image keeps the energy that its RMS contrast gives") {
+  const PictureFolder place;
+  place.folder.write("grain.png", to_png(white_image(60, 40, 1), 4));
+  for (const int angle : {0, 1, 45}) {
+    const Image image = place.picture(
+        fmt::format("kind: image, file: grain.png, rms: 10%, orientation: {} deg", angle));
+    CHECK(dot(image.pixels(), image.pixels()) == doctest::Approx(60 * 40 * 0.01));
+  }
+}
+
 TEST_CASE("an image's RMS contrast is that of its opaque part") {
   const std::array<std::uint8_t, 8> grey_and_opacity{200, 255, 100, 255, 7, 0, 7, 0};
   png_image png{.version = PNG_IMAGE_VERSION, .width = 4, .height = 1, .format = PNG_FORMAT_GA};
