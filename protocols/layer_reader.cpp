@@ -24,6 +24,17 @@ Node with_changes(Node stimulus, const Node& changes) {
   return stimulus;
 }
 
+/// The x and y of a copy that `changes` gives too.
+Node moves_replaced(const Node& copy, const Node& changes) {
+  Node moves = Node::of_map(copy.place);
+  for (const char* axis : {"x", "y"}) {
+    const Node* own = copy.find(axis);
+    const Node* change = changes.find(axis);
+    if (own != nullptr && change != nullptr && !change->is_nothing()) moves.set(axis, *own);
+  }
+  return moves;
+}
+
 }  // namespace
 
 struct LayerReader::Walk {
@@ -33,6 +44,8 @@ struct LayerReader::Walk {
   std::vector<std::string> names;  // from the step down to the stimulus in hand
   std::size_t member = 0;          // where the names of the innermost group's member start
   int visits = 0;
+  /// Each x and y that a later copy gave anew. A single layer forgets them, and a group adds them.
+  std::vector<Node> earlier_moves;
 };
 
 LayerReader::LayerReader(const Node& stimuli, const StimulusContext& context, const Scale& scale)
@@ -53,21 +66,27 @@ void LayerReader::expand(const Node& item, Node changes, Offset offset, Walk& wa
     expand_name(item, std::move(changes), offset, walk);
   } else if (item.is_list()) {
     // x and y move a group as a whole; any other change reaches each of its members.
-    Fields fields(substitute(changes, walk.variables, walk.mistakes), "the group", scale_,
-                  walk.mistakes);
-    const Offset shift = read_offset(fields);
+    const auto move_by = [&](const Node& move) {
+      Fields fields(substitute(move, walk.variables, walk.mistakes), "the group", scale_,
+                    walk.mistakes);
+      const Offset shift = read_offset(fields);
+      offset = {{offset.x.value + shift.x.value}, {offset.y.value + shift.y.value}};
+    };
+    move_by(changes);
+    std::vector<Node> earlier_moves = std::exchange(walk.earlier_moves, {});
+    std::ranges::for_each(earlier_moves, move_by);
     changes.erase("x");
     changes.erase("y");
     const std::size_t outer = std::exchange(walk.member, walk.names.size());
-    for (const Node& member : item.items) {
-      expand(member, changes, {{offset.x.value + shift.x.value}, {offset.y.value + shift.y.value}},
-             walk);
-    }
+    for (const Node& member : item.items) expand(member, changes, offset, walk);
     walk.member = outer;
+    walk.earlier_moves = std::move(earlier_moves);
   } else if (const Node* like = item.find("like")) {
     Node own = item;
     own.erase("like");
+    walk.earlier_moves.push_back(moves_replaced(own, changes));
     expand(*like, with_changes(std::move(own), changes), offset, walk);
+    walk.earlier_moves.pop_back();
   } else if (item.is_map()) {
     Node node = with_changes(item, changes);
     std::erase_if(node.items, [](const Node& field) {

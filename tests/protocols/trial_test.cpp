@@ -107,6 +107,20 @@ timeline:
         std::vector{0L, 23L, 3L});
 }
 
+TEST_CASE("copies of a group add their moves, and a copy of one layer takes a new place") {
+  const CheckedProtocol checked = small_study(R"(procedure: {levels: [20%]}
+stimuli:
+  pair: [{like: spot, y: 6 px}, {like: spot, y: -6 px}]
+  moved_pair: {like: pair, x: 5 px}
+  moved_spot: {like: spot, x: 5 px}
+timeline:
+  - {show: [$stimulus, {like: moved_pair, x: 10 px}, {like: moved_spot, x: -10 px}], for: 1 s}
+  - {until: response})");
+  const Image image = frame_when(checked, 1);
+  CHECK(std::vector{percent_at(image, 15, 6), percent_at(image, 10, 6), percent_at(image, -10)} ==
+        std::vector{20L, 0L, 20L});
+}
+
 TEST_CASE("a mask can follow the target within each interval") {
   const CheckedProtocol checked = small_study(R"(procedure: {levels: [20%]}
 stimuli:
