@@ -83,14 +83,12 @@ void check_footprint(const Footprint& footprint, Fields& fields) {
 }
 
 Degrees read_sigma(Fields& fields) {
-  // Sampling misjudges a small offset by 0.25% at this sigma, and by 14% at half a pixel.
-  constexpr double least_pixels = 0.7;
   const auto sigma = fields.get<Degrees>({"sigma", "The standard deviation.", required, positive});
   if (const double pixels = fields.scale().pixels(sigma);
-      fields.sound() && pixels < least_pixels - 1e-9) {
+      fields.sound() && pixels < least_sigma_samples - 1e-9) {
     fields.mistake(
         "sigma", fmt::format("sigma is only {:.2g} pixels on the station", pixels),
-        fmt::format("Make it at least {} px, or sit further from the screen", least_pixels));
+        fmt::format("Make it at least {} px, or sit further from the screen", least_sigma_samples));
   }
   return sigma;
 }
@@ -121,13 +119,13 @@ void check_resolution(CyclesPerDegree frequency, std::string_view field, std::st
                  "Lower it, or sit further from the screen");
 }
 
-void check_rate(Hertz rate, std::string_view field, Fields& fields) {
+void check_rate(Hertz rate, std::string_view field, std::string_view what, Fields& fields) {
   const double limit = fields.scale().refresh / 2;
   // Flicker at half the refresh alternates frames; drift there would have no direction.
   if (std::abs(rate.value) < limit || (field == "flicker" && rate.value == limit)) return;
   fields.mistake(
       field,
-      fmt::format("{} is {:g} Hz, and the station's frames carry only rates below {:g} Hz", field,
+      fmt::format("{} is {:g} Hz, and the station's frames carry only rates below {:g} Hz", what,
                   rate.value, limit),
       "Lower it, or use a faster display");
 }

@@ -57,6 +57,10 @@ int whole_pixels(double pixels);
 /// Reports a side that is longer than any layer may be, or under half a pixel.
 void check_footprint(const Footprint& footprint, Fields& fields);
 
+/// The narrowest Gaussian, in pixels or frames. Sampling misjudges a small offset by 0.25% at this
+/// sigma, and by 14% at 0.5.
+inline constexpr double least_sigma_samples = 0.7;
+
 /// Reads a Gaussian's `sigma` in space, and reports one that is too narrow to keep its place
 /// between pixels.
 Degrees read_sigma(Fields& fields);
@@ -69,6 +73,6 @@ void check_resolution(CyclesPerDegree frequency, std::string_view field, std::st
                       Fields& fields);
 
 /// Reports a rate of drift or flicker that the station's frames cannot carry.
-void check_rate(Hertz rate, std::string_view field, Fields& fields);
+void check_rate(Hertz rate, std::string_view field, std::string_view what, Fields& fields);
 
 }  // namespace dipper

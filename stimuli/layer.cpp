@@ -118,7 +118,7 @@ void Layer::read_fields(Fields& fields, Offset& offset) {
   flicker_ = fields.get<Hertz>(
       {"flicker", "Counterphase flicker: contrast follows a cosine from the layer's onset.", "0 Hz",
        not_negative});
-  check_rate(flicker_, "flicker", fields);
+  check_rate(flicker_, "flicker", "the flicker", fields);
   delay_ = whole_frames(
       fields.get<Seconds>({"delay", "From the step's onset to the layer's.", "0 s", {0, 3600}}),
       "delay", fields);

@@ -35,11 +35,11 @@ Wave::Wave(Fields& fields)
                  .value /
              360),
       cycles_per_pixel_(frequency_.value / fields.scale().pixels_per_degree) {
-  const auto drift = fields.get<Hertz>(
+  drift_ = fields.get<Hertz>(
       {"drift", "Cycles a second; positive moves vertical bars to the right.", "0 Hz"});
   check_resolution(frequency_, "frequency", "the frequency", fields);
-  check_rate(drift, "drift", fields);
-  cycles_per_frame_ = drift.value / fields.scale().refresh;
+  check_rate(drift_, "drift", "the drift", fields);
+  cycles_per_frame_ = drift_.value / fields.scale().refresh;
   motion_ = drift_motion(cycles_per_frame_);
 }
 

@@ -16,6 +16,7 @@ class Wave : public Pattern {
  protected:
   [[nodiscard]] double contrast() const { return contrast_.value; }
   [[nodiscard]] CyclesPerDegree frequency() const { return frequency_; }
+  [[nodiscard]] Hertz drift() const { return drift_; }
   /// Cycles from the middle of the central bright bar.
   [[nodiscard]] double cycles(double x, double y, int picture) const {
     return cycles_per_pixel_ * orientation_.across(x, y) - phase_ - cycles_per_frame_ * picture;
@@ -31,6 +32,7 @@ class Wave : public Pattern {
   Orientation orientation_;
   double phase_;  // cycles
   double cycles_per_pixel_;
+  Hertz drift_;
   double cycles_per_frame_;
   Motion motion_;
 };

@@ -1,5 +1,7 @@
 #include "stimuli/window.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -22,11 +24,20 @@ Window hann_window(Fields& /*fields*/, const WindowDomain& /*domain*/) {
   return [](double distance, double reach) { return cosine_fall(distance / reach); };
 }
 
+Seconds read_sigma_in_time(Fields& fields) {
+  const auto sigma = fields.get<Seconds>({"sigma", "The standard deviation.", required, positive});
+  const double least = least_sigma_samples / fields.scale().refresh;
+  if (fields.sound() && sigma.value < least - 1e-9) {
+    fields.mistake(
+        "sigma", "the envelope is too brief for the station's frames to follow",
+        fmt::format("Make sigma at least {} ms, or use a faster display", std::ceil(1000 * least)));
+  }
+  return sigma;
+}
+
 Window gaussian_window(Fields& fields, const WindowDomain& domain) {
   const double sigma =
-      domain == WindowDomain::space
-          ? read_sigma(fields).value
-          : fields.get<Seconds>({"sigma", "The standard deviation.", required, positive}).value;
+      domain == WindowDomain::space ? read_sigma(fields).value : read_sigma_in_time(fields).value;
   return [sigma](double distance, double /*reach*/) {
     return std::exp(-distance * distance / (2 * sigma * sigma));
   };

@@ -9,6 +9,8 @@ class PulseTrain final : public Wave {
       : Wave(fields),
         count_(fields.get<int>({"harmonics", "How many harmonics are summed.", "8", {1, 256}})) {
     check_resolution({frequency().value * count_}, "frequency", "the highest harmonic", fields);
+    if (fields.sound())
+      check_rate({drift().value * count_}, "drift", "the highest harmonic's drift", fields);
   }
 
   [[nodiscard]] Image draw(const Grid& grid, int picture, Key /*key*/) const override {
