@@ -1,5 +1,8 @@
 #include "stimuli/wave.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -13,6 +16,18 @@ Motion drift_motion(double cycles_per_frame) {
     if (std::abs(std::remainder(frames * cycles_per_frame, 1)) < 1e-9) return {1, frames};
   }
   return {1, 0};
+}
+
+/// Just below the pixels' limit a wave beats with its alias, so that its contrast depends on its
+/// phase and place. Two cycles a layer away, a Gabor of six sigmas keeps its energy to about 1%.
+void check_beats(CyclesPerDegree frequency, double side_pixels, Fields& fields) {
+  const double highest = fields.scale().pixels_per_degree * std::max(0.25, 0.5 - 2 / side_pixels);
+  if (!fields.sound() || frequency.value <= highest) return;
+  fields.mistake("frequency",
+                 fmt::format("the frequency is {:.4g} cpd, and in a layer of this size the pixels "
+                             "keep the contrast only up to {:.4g} cpd",
+                             frequency.value, highest),
+                 "Lower it, enlarge the layer, or sit further from the screen");
 }
 
 }  // namespace
@@ -38,6 +53,7 @@ Wave::Wave(Fields& fields)
   drift_ = fields.get<Hertz>(
       {"drift", "Cycles a second; positive moves vertical bars to the right.", "0 Hz"});
   check_resolution(frequency_, "frequency", "the frequency", fields);
+  check_beats(frequency_, orientation_.turn(footprint_).width, fields);
   check_rate(drift_, "drift", "the drift", fields);
   cycles_per_frame_ = drift_.value / fields.scale().refresh;
   motion_ = drift_motion(cycles_per_frame_);

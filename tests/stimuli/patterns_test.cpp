@@ -139,6 +139,17 @@ TEST_CASE("square waves and pulse trains have their harmonics") {
   CHECK(std::abs(mean(pulses)) < 1e-6);
 }
 
+TEST_CASE("a square wave's fundamental is 4 / pi of its contrast, however fine it is") {
+  for (const int frequency : {6, 7, 16, 20, 30}) {
+    for (const int phase : {0, 45}) {
+      const Image image = measured_picture(fmt::format(
+          "kind: square_grating, frequency: {} cpd, contrast: 50%, size: 2 deg, phase: {} deg",
+          frequency, phase));
+      CHECK(std::abs(component_amplitude(image, frequency, 0) * std::numbers::pi / 2 - 1) < 0.017);
+    }
+  }
+}
+
 TEST_CASE("a Cornsweet edge is bright on the right, and returns to the background") {
   const Image image =
       measured_picture("kind: cornsweet, contrast: 20%, ramp: 20 px, exponent: 1, size: 64 px");
@@ -322,6 +333,7 @@ TEST_CASE("what pixels and frames cannot carry is refused") {
             "only frequencies below 32 cpd"},
            {"kind: pulse_train, contrast: 1%, size: 1 deg, frequency: 4.2 cpd",
             "the highest harmonic is 33.6 cpd"},
+           {"kind: grating, contrast: 1, size: 1 deg, frequency: 31.8 cpd", "only up to 30 cpd"},
            {"kind: rectangle, contrast: 1, size: 0.001 deg", "only 0.064 pixels"},
            {"kind: blob, contrast: 1, sigma: 0.2 px", "sigma is only"},
            {"kind: noise, rms: 1%, size: 1e9 deg", "at most 8192"},
