@@ -123,7 +123,12 @@ class PixelNoise final : public Pattern, public Noise {
     lattice_ = Lattice(whole_pixels(footprint_.width), whole_pixels(footprint_.height), check,
                        bars ? std::optional(filter_.orientation()) : std::nullopt);
     checks_ = {lattice_.columns(), lattice_.rows(), fields.scale().pixels_per_degree / check};
-    filter_.check(checks_, bars, fields);
+    if (check > std::max(whole_pixels(footprint_.width), whole_pixels(footprint_.height))) {
+      fields.mistake("check", "one check is larger than the noise, which would be uniform",
+                     "Use smaller checks, or enlarge the noise");
+    }
+    if (fields.sound()) filter_.check(checks_, bars, fields);
+    if (fields.sound() && bars) check_oblique_bars(check, fields);
   }
 
   [[nodiscard]] Footprint footprint() const override { return footprint_; }
@@ -157,6 +162,27 @@ class PixelNoise final : public Pattern, public Noise {
   }
 
  private:
+  /// Each pixel takes the nearest bar, so oblique bars are jagged. Of the power at f cycles a
+  /// pixel, all but sinc^2(f) goes to other frequencies and orientations.
+  void check_oblique_bars(int check, Fields& fields) const {
+    constexpr double most_strayed = 0.02;
+    if (filter_.white() || std::fmod(filter_.orientation().angle().value, 90) == 0) return;
+    const auto amplitudes = filter_.amplitudes(checks_);
+    double strayed = 0;
+    for (int column = 1; column < amplitudes->width(); ++column) {
+      const double angle = std::numbers::pi * column / checks_.columns / check;
+      strayed +=
+          2 * std::pow((*amplitudes)(column, 0), 2) * (1 - std::pow(std::sin(angle) / angle, 2));
+    }
+    if (strayed <= most_strayed) return;
+    fields.mistake("orientation",
+                   fmt::format("oblique bars this fine are jagged, and about {:.0f}% of their "
+                               "power would leave the filter's frequencies and orientation",
+                               100 * strayed),
+                   "Use lower frequencies, or 'dimensions: 2' with a narrow orientation_band, or "
+                   "sit further from the screen");
+  }
+
   /// C, or its inverse, times the checks. Where the noise has no power, the inverse takes it to
   /// have a millionth of its peak.
   [[nodiscard]] Image times_power(Image checks, bool inverse) const {

@@ -124,7 +124,7 @@ TEST_CASE("every noise reports the variance and covariance that its samples have
         "size: 14 px, check: 3 px, exponent: 1, window: hann",
         "size: 12 px, band: [8 cpd, 20 cpd], orientation: 45 deg, orientation_band: 60 deg",
         "size: 12 px, notch: [0, 30 cpd], orientation: 20 deg, orientation_notch: 60 deg",
-        "size: 13 px, dimensions: 1, orientation: 30 deg, exponent: 0.5"}) {
+        "size: 13 px, dimensions: 1, orientation: 30 deg, exponent: 2"}) {
     CAPTURE(fields);
     const auto layer = measured_layer(fmt::format("kind: noise, rms: 20%, {}", fields));
     const Box box = layer->box();
@@ -160,6 +160,9 @@ TEST_CASE("a noise that cannot be made is refused") {
            {"band: [8 cpd, 4 cpd]", "a low and a high frequency"},
            {"band: [0.1 cpd, 0.2 cpd]", "passes none"},
            {"band: [4 cpd, 12 cpd], check: 4 px", "carry only 8 cpd"},
+           {"check: 65 px", "larger than the noise"},
+           {"dimensions: 1, orientation: 45 deg, band: [8 cpd, 16 cpd]",
+            "about 11% of their power"},
            {"check: 1.5 px", "over 10% from a whole number"},
            {"fresh_every: 25 ms", "33% off"},
            {"dimensions: 1, orientation_band: 20 deg", "only one orientation"}}) {
