@@ -112,6 +112,20 @@ TEST_CASE("preview draws a layout that is off the screen, and says so") {
   CHECK(contains(outcome.err, "the screen ends"));
 }
 
+TEST_CASE("preview draws a good condition beside one that cannot be drawn, and says so") {
+  const Folder folder;
+  const auto preview = [&](const std::string& condition) {
+    return run_dipper(
+        {"preview", "gabor-detection", "--set", "conditions.cross.frequency=[2 cpd, 90 cpd]",
+         "--condition", condition, "-o", condition + ".png"},
+        folder);
+  };
+  const Outcome good = preview("1");
+  CHECK((good.status == 0 && folder.has("1.png")));
+  CHECK(contains(good.err, "the frequency is 90 cpd"));
+  CHECK((preview("2").status == 2 && !folder.has("2.png")));
+}
+
 TEST_CASE(
     "check points out alternatives that look the same, and an orientation that does nothing") {
   const Folder folder;
