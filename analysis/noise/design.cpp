@@ -60,12 +60,6 @@ void report_betas(Result& result, const Interval& early, const Interval& late,
   }
 }
 
-std::vector<double> log_spaced(double low, double high, int count) {
-  std::vector<double> values(count);
-  for (int i = 0; i < count; ++i) values[i] = low * std::pow(high / low, i / (count - 1.0));
-  return values;
-}
-
 Plot beta_surface(HeatMap map, double early, double late) {
   Plot plot{{.label = "beta late", .logarithmic = true},
             {.label = "beta early", .logarithmic = true}};

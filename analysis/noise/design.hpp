@@ -23,9 +23,6 @@ inline constexpr const char* add_pedestal_advice =
 void report_betas(Result& result, const Interval& early, const Interval& late,
                   std::span<const NoiseCondition> conditions, ModelSettings::Kind model);
 
-/// `count` values from `low` to `high`, in equal ratios.
-std::vector<double> log_spaced(double low, double high, int count);
-
 /// A heat map over beta_late (x) and beta_early (y), with the fit marked if it lies within it.
 Plot beta_surface(HeatMap map, double early, double late);
 

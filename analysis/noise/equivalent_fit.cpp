@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/noise/design.hpp"
-#include "analysis/noise/scoring.hpp"
+#include "analysis/fits/log_scale.hpp"
+#include "analysis/fits/scoring.hpp"
 
 namespace dipper {
 namespace {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/fits/log_scale.hpp"
 #include "analysis/noise/function_fit.hpp"
 
 namespace dipper {

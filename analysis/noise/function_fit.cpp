@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/deviance.hpp"
 #include "core/text.hpp"
 

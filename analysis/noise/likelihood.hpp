@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "analysis/noise/scoring.hpp"
+#include "analysis/fits/scoring.hpp"
 #include "analysis/noise/settings.hpp"
 #include "analysis/vision/readout.hpp"
 

@@ -8,7 +8,8 @@
 #include <numeric>
 #include <utility>
 
-#include "analysis/noise/scoring.hpp"
+#include "analysis/fits/log_scale.hpp"
+#include "analysis/fits/scoring.hpp"
 #include "analysis/vision/metric.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -145,8 +146,7 @@ SquaresFit fit_log_thresholds(const DistanceTable& table, const InnerNoise& larg
     for (const double late : map.x) {
       const std::vector<double> misses = residuals({std::log(early), std::log(late)});
       const double squares = std::inner_product(misses.begin(), misses.end(), misses.begin(), 0.0);
-      map.values.push_back(20 / std::numbers::ln10 *
-                           std::sqrt(squares / static_cast<double>(misses.size())));
+      map.values.push_back(in_decibels(std::sqrt(squares / static_cast<double>(misses.size()))));
     }
   }
   fit.problem = {least_squares(residuals, 2),
@@ -192,7 +192,7 @@ Result fit_by_metric(const VisionModel& model, Thresholds thresholds, const Inne
       correlations.values.push_back(correlate(distances(y, x), measured).r.value);
   }
   const std::vector<double> fitted = distances(early.value, late.value);
-  const double error = 20 / std::numbers::ln10 * std::sqrt(2 * fit.best.score.cost / count);
+  const double error = in_decibels(std::sqrt(2 * fit.best.score.cost / count));
   result.estimates.push_back(
       {.name = "rms_error", .label = "RMS error", .value = error, .unit = Unit::decibels});
   result.estimates.push_back(

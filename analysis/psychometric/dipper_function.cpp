@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/figures.hpp"
 #include "analysis/psychometric/threshold_curves.hpp"
-#include "protocols/procedures/adaptive.hpp"
 
 namespace dipper {
 namespace {
@@ -116,8 +116,7 @@ Result fit_threshold_vs_pedestal(std::span<const ThresholdPoint> points, Unit un
   const bool dips = shows_dip(points, draws, logs, pedestals);
   if (dips) add("dip_pedestal", "pedestal at the dip", unit, dip_pedestal);
   add("facilitation", "facilitation", Unit::decibels, [](const double* at) {
-    return std::max(0.0, at[0] - dipper_log_threshold(at, dip_pedestal(at))) /
-           log_ratio_per_decibel;
+    return in_decibels(std::max(0.0, at[0] - dipper_log_threshold(at, dip_pedestal(at))));
   });
   add("handle_exponent", "handle exponent", Unit::none, [](const double* at) { return 1 - at[3]; });
   add("p", "p", Unit::none, [](const double* at) { return at[2]; });

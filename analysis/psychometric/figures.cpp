@@ -91,14 +91,6 @@ std::optional<Figure> estimate_by_group(std::span<const Result> results, const s
 
 }  // namespace
 
-bool suits_log_axis(const std::vector<double>& values) {
-  if (values.size() < 3 || values.front() <= 0 || values.back() < 3 * values.front()) return false;
-  const double middle = std::sqrt(values[values.size() / 2] * values[(values.size() - 1) / 2]);
-  return std::abs(std::log(middle / values.front()) / std::log(values.back() / values.front()) -
-                  0.5) <
-         std::abs((middle - values.front()) / (values.back() - values.front()) - 0.5);
-}
-
 Axis axis_for(const std::string& name, Unit unit, bool logarithmic) {
   return {.label = symbol(unit).empty() ? name : fmt::format("{} ({})", name, symbol(unit)),
           .logarithmic = logarithmic,

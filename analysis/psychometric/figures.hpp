@@ -3,12 +3,10 @@
 #include <span>
 #include <string>
 
+#include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/fit_result.hpp"
 
 namespace dipper {
-
-/// Whether values, in rising order, are positive and lie more evenly on a log axis.
-bool suits_log_axis(const std::vector<double>& values);
 
 /// An axis for a quantity, with its unit in the label.
 Axis axis_for(const std::string& name, Unit unit, bool logarithmic);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/fits/simplex.hpp"
 #include "analysis/psychometric/likelihood.hpp"
-#include "analysis/psychometric/minimise.hpp"
 #include "analysis/psychometric/posterior.hpp"
 
 namespace dipper {

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/detection.hpp"
 
 namespace dipper {
@@ -126,9 +127,7 @@ std::optional<Binormal> fit_binormal(RatingCounts counts) {
       };
       const double square = std::exp(2 * at[1]);
       const double factor = std::sqrt(2 / (1 + square));
-      const Interval slope = within(at[1], 0, 1);
-      return Binormal{at[0],
-                      {std::exp(slope.value), std::exp(slope.low), std::exp(slope.high)},
+      return Binormal{at[0], exponential(within(at[1], 0, 1)),
                       within(at[0] * factor, factor, -at[0] * factor * square / (1 + square))};
     }
     // Boundaries that cross give NaN, which also fails this test.

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 
+#include "analysis/fits/log_scale.hpp"
+#include "analysis/fits/sample_mean.hpp"
 #include "analysis/psychometric/figures.hpp"
 #include "core/text.hpp"
 
@@ -99,20 +100,6 @@ void check_variable(Fields& fields, std::string_view field, const std::string& v
   }
 }
 
-Interval student_mean(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  Span t{z95, 13};  // the 97.5% point lies here for any degrees of freedom
-  while (t.length() > 1e-9) {
-    const double middle = (t.low + t.high) / 2;
-    (student_p(middle, count - 1) > 0.05 ? t.low : t.high) = middle;
-  }
-  const double half = t.low * std::sqrt(squares / (count - 1) / count);
-  return {mean, mean - half, mean + half};
-}
-
 std::vector<Result> means_across(std::span<const SubjectResults> subjects, const std::string& name,
                                  bool in_ratios) {
   std::vector<const Result*> firsts;
@@ -134,8 +121,8 @@ std::vector<Result> means_across(std::span<const SubjectResults> subjects, const
   for (std::size_t i = 0; i < firsts.size(); ++i) {
     if (values[i].size() < 2) continue;
     for (double& value : values[i]) value = in_ratios ? std::log(value) : value;
-    Interval mean = student_mean(values[i]);
-    if (in_ratios) mean = {std::exp(mean.value), std::exp(mean.low), std::exp(mean.high)};
+    const Interval mean =
+        in_ratios ? exponential(mean_interval(values[i])) : mean_interval(values[i]);
     const Estimate& own = *firsts[i]->find(name);
     const std::string label = (in_ratios ? "geometric mean " : "mean ") + own.label;
     results.push_back(

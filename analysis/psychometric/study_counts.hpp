@@ -37,7 +37,4 @@ void check_variable(Fields& fields, std::string_view field, const std::string& v
 std::vector<Result> means_across(std::span<const SubjectResults> subjects, const std::string& name,
                                  bool in_ratios);
 
-/// The mean of independent values, with Student's interval. Needs two.
-Interval student_mean(const std::vector<double>& values);
-
 }  // namespace dipper

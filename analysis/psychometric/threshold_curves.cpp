@@ -6,9 +6,9 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/fit.hpp"
 #include "core/text.hpp"
-#include "protocols/procedures/adaptive.hpp"
 
 namespace dipper {
 namespace {
@@ -23,7 +23,7 @@ std::function<double(const double*)> curve_log_likelihood(std::span<const Thresh
   };
   std::map<double, std::vector<Measured>> measured;
   for (const auto& [at, threshold] : points) {
-    const double sd = std::log(threshold.high / threshold.low) / (2 * z95);
+    const double sd = log_standard_error(threshold);
     measured[at].push_back({std::log(threshold.value), sd * sd});
   }
   return [measured, curve, scatter](const double* parameters) {
@@ -97,10 +97,9 @@ Interval over_draws(const ParameterDraws& draws,
 
 Series curve_band(const ParameterDraws& draws, const Span& range,
                   const std::function<double(const double*, double)>& value) {
-  constexpr int points = 40;
+  constexpr int points = 41;
   Series series{.style = Series::Style::line, .colour = 0};
-  for (int i = 0; i <= points; ++i) {
-    const double at = range.low * std::pow(range.high / range.low, 1.0 * i / points);
+  for (const double at : log_spaced(range.low, range.high, points)) {
     series.add(at,
                over_draws(draws, [&](const double* parameters) { return value(parameters, at); }));
   }
@@ -120,7 +119,7 @@ Estimate rms_error(std::span<const ThresholdPoint> points, const ParameterDraws&
   }
   return {.name = "rms_error",
           .label = "rms error",
-          .value = std::sqrt(squares / static_cast<double>(points.size())) / log_ratio_per_decibel,
+          .value = in_decibels(std::sqrt(squares / static_cast<double>(points.size()))),
           .unit = Unit::decibels};
 }
 

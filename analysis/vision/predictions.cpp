@@ -6,14 +6,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "analysis/noise/scoring.hpp"
+#include "analysis/fits/log_scale.hpp"
+#include "analysis/fits/scoring.hpp"
 #include "analysis/vision/readout.hpp"
 #include "core/parallel.hpp"
 
 namespace dipper {
 namespace {
-
-constexpr double decibels_a_neper = 20 / std::numbers::ln10;
 
 Plot sensitivity_plot(std::vector<Series> series) {
   return {{.label = "spatial frequency (cpd)", .logarithmic = true},
@@ -78,7 +77,7 @@ Result predict_gabor_thresholds(const VisionModel& model, const Retina& retina,
                          .unit = Unit::fraction},
                         {.name = "dip",
                          .label = "dip",
-                         .value = decibels_a_neper * std::log(dipper.y.front() / least),
+                         .value = in_decibels(std::log(dipper.y.front() / least)),
                          .unit = Unit::decibels}},
           .figures = {{"Contrast sensitivity", "For Gabors of sigma 0.5 deg, at 75% correct.",
                        sensitivity_plot({csf})},
@@ -122,8 +121,8 @@ Result fit_gain_control_csf(std::span<const GaborThreshold> measured, const Reti
       factors[i] = fit.y[i] / csf_at(logs)(fit.x[i]);
     });
   }
-  const double error = decibels_a_neper * std::sqrt(2 * problem.score(logs).cost /
-                                                    static_cast<double>(measured.size()));
+  const double error =
+      in_decibels(std::sqrt(2 * problem.score(logs).cost / static_cast<double>(measured.size())));
   const Csf csf = csf_at(logs);
   result.estimates = {
       {.name = "csf",

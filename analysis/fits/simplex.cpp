@@ -1,4 +1,4 @@
-#include "analysis/psychometric/minimise.hpp"
+#include "analysis/fits/simplex.hpp"
 
 #include <nlopt.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/noise/scoring.hpp"
+#include "analysis/fits/scoring.hpp"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
@@ -165,10 +165,6 @@ std::function<Score(const Scored&)> least_squares(
 double least_squares_rise(double cost, int degrees_of_freedom) {
   const double t = quantile(boost::math::students_t(degrees_of_freedom), 0.975);
   return std::max(cost, 1e-9) * t * t / degrees_of_freedom;
-}
-
-Interval exponential(const Interval& logarithms) {
-  return {std::exp(logarithms.value), std::exp(logarithms.low), std::exp(logarithms.high)};
 }
 
 }  // namespace dipper

@@ -58,7 +58,4 @@ std::function<Score(const Scored&)> least_squares(
 /// measure of their own variance.
 double least_squares_rise(double cost, int degrees_of_freedom);
 
-/// An interval of logarithms, as one of values.
-Interval exponential(const Interval& logarithms);
-
 }  // namespace dipper
