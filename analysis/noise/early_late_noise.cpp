@@ -1,6 +1,5 @@
 #include "analysis/noise/fitter.hpp"
-#include "analysis/psychometric/study_counts.hpp"
-#include "analysis/psychometric/threshold_curves.hpp"
+#include "analysis/psychometric/group_summary.hpp"
 
 namespace dipper {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "analysis/psychometric/curve_posterior.hpp"
 #include "analysis/psychometric/figures.hpp"
 #include "analysis/psychometric/threshold_curves.hpp"
 #include "core/log_parabola.hpp"

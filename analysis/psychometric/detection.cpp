@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-
-#include "analysis/psychometric/figures.hpp"
+#include "analysis/psychometric/group_summary.hpp"
+#include "analysis/psychometric/model.hpp"
 
 namespace dipper {
 namespace {

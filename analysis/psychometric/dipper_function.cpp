@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "analysis/fits/log_scale.hpp"
+#include "analysis/psychometric/curve_posterior.hpp"
 #include "analysis/psychometric/figures.hpp"
 #include "analysis/psychometric/threshold_curves.hpp"
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace dipper {
 namespace {
@@ -25,68 +24,6 @@ Series curve_with_band(const PsychometricFit& fit, const Span& levels, bool loga
     series.add(level, summarise(values));
   }
   return series;
-}
-
-/// The place in the key of the name that takes the most values, with numbers preferred.
-std::size_t widest_name(std::span<const Result* const> results) {
-  std::pair<std::size_t, std::size_t> best;
-  for (std::size_t i = 0; i < results.front()->group.size(); ++i) {
-    std::set<std::string> values;
-    for (const Result* result : results) values.insert(result->group[i].text);
-    best = std::max(best, {2 * values.size() + (results.front()->group[i].number ? 1 : 0), i});
-  }
-  return best.second;
-}
-
-/// Empty unless at least two results have the estimate.
-std::optional<Figure> estimate_by_group(std::span<const Result> results, const std::string& name,
-                                        bool logarithmic) {
-  constexpr std::size_t most_series = 8;
-  constexpr std::size_t most_bands = 3;
-  std::vector<const Result*> shown;
-  for (const Result& result : results) {
-    if (result.find(name) != nullptr && !result.group.empty() &&
-        result.group.size() == results.front().group.size()) {
-      shown.push_back(&result);
-    }
-  }
-  if (shown.size() < 2) return std::nullopt;
-  const std::size_t across = widest_name(shown);
-  const GroupValue& first = shown.front()->group[across];
-  const bool numbers = std::ranges::all_of(
-      shown, [&](const Result* result) { return result->group[across].number.has_value(); });
-  const Estimate& estimate = *shown.front()->find(name);
-  // The last value, as 0 is written without a unit.
-  const Unit unit = parse_measure(shown.back()->group[across].text, {}).value_or(Measure{}).unit;
-  Plot plot{axis_for(first.name, numbers ? unit : Unit::none, false),
-            axis_for(estimate.label, estimate.unit, logarithmic)};
-  std::set<double> places;
-  for (const Result* result : shown) {
-    GroupKey rest = result->group;
-    rest.erase(rest.begin() + static_cast<long>(across));
-    auto series = std::ranges::find(plot.series, to_label(rest), &Series::name);
-    if (series == plot.series.end()) {
-      series = plot.series.insert(
-          series, {to_label(rest), numbers ? Series::Style::joined : Series::Style::points});
-    }
-    const GroupValue& value = result->group[across];
-    std::vector<std::string>& categories = plot.x.categories;
-    const auto category = std::ranges::find(categories, value.text) - categories.begin();
-    if (!numbers && category == std::ssize(categories)) categories.push_back(value.text);
-    series->add(numbers ? *value.number : static_cast<double>(category), result->interval(name));
-    places.insert(series->x.back());
-  }
-  if (plot.series.size() > most_series) return std::nullopt;
-  plot.x.whole_numbers = std::ranges::all_of(places, [](double x) { return x == std::round(x); });
-  const bool rate = unit == Unit::cpd || unit == Unit::hertz;
-  plot.x.logarithmic = numbers && *places.begin() >= 0 &&
-                       (rate || suits_log_axis({places.upper_bound(0), places.end()}));
-  for (Series& series : plot.series) {
-    if (plot.series.size() > most_bands) series.style = Series::Style::points;
-  }
-  return Figure{fmt::format("The {} by {}", estimate.label, first.name),
-                estimate.low.values.empty() ? "One point for each group." : "With 95% intervals.",
-                std::move(plot)};
 }
 
 }  // namespace
@@ -124,49 +61,6 @@ Plot psychometric_plot(const PsychometricFit& fit, const LevelNames& names) {
         curve_with_band(fit, {data.x.front(), data.x.back()}, plot.x.logarithmic));
   plot.series.push_back(std::move(data));
   return plot;
-}
-
-Figure figure_of(std::string title, std::string caption, std::vector<Panels::Panel> panels) {
-  // On one scale, panels can be compared by eye.
-  std::vector<double> heights;
-  for (const Panels::Panel& panel : panels) {
-    for (const Series& series : panel.plot.series)
-      heights.insert(heights.end(), series.y.begin(), series.y.end());
-  }
-  std::erase_if(heights, [](double y) { return !std::isfinite(y); });
-  if (!heights.empty()) {
-    const auto [low, high] = std::ranges::minmax(heights);
-    for (Panels::Panel& panel : panels)
-      panel.plot.y.includes.insert(panel.plot.y.includes.end(), {low, high});
-  }
-  if (panels.size() > 1) return {std::move(title), std::move(caption), Panels{std::move(panels)}};
-  if (!panels.front().title.empty()) title += ", " + panels.front().title;
-  return {std::move(title), std::move(caption), std::move(panels.front().plot)};
-}
-
-std::string extremes_of(std::span<const Result> results, const std::string& name) {
-  std::vector<const Result*> fitted;
-  for (const Result& result : results) {
-    if (result.find(name) != nullptr) fitted.push_back(&result);
-  }
-  if (fitted.empty()) return "";
-  const auto [lowest, highest] = std::ranges::minmax(
-      fitted, {}, [&](const Result* result) { return result->interval(name).value; });
-  const Estimate& estimate = *lowest->find(name);
-  const auto told = [&](const Result* result) {
-    return to_label(result->interval(name), estimate.unit) +
-           (result->group.empty() ? "" : " with " + to_label(result->group));
-  };
-  if (lowest == highest) return fmt::format("The {} is {}.", estimate.label, told(lowest));
-  return fmt::format("The {} ranges from {} to {}.", estimate.label, told(lowest), told(highest));
-}
-
-void summarise_groups(std::vector<Result>& results, const std::string& name, bool logarithmic) {
-  if (results.size() < 2) return;
-  for (Result& result : results) result.finding.clear();
-  results.back().finding = extremes_of(results, name);
-  if (auto figure = estimate_by_group(results, name, logarithmic))
-    results.back().figures.push_back(std::move(*figure));
 }
 
 }  // namespace dipper

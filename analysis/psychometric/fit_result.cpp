@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/psychometric/figures.hpp"
+#include "analysis/psychometric/group_summary.hpp"
 #include "core/text.hpp"
 
 namespace dipper {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "analysis/psychometric/fit_result.hpp"
+#include "analysis/psychometric/options.hpp"
 #include "core/text.hpp"
 
 namespace dipper {

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "analysis/psychometric/fit_result.hpp"
+#include "analysis/psychometric/group_summary.hpp"
 #include "analysis/psychometric/study_counts.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/psychometric/detection.hpp"
+#include "analysis/psychometric/group_summary.hpp"
 #include "analysis/psychometric/study_counts.hpp"
 
 namespace dipper {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/psychometric/figures.hpp"
+#include "analysis/psychometric/group_summary.hpp"
 #include "analysis/psychometric/study_counts.hpp"
 #include "core/text.hpp"
 #include "protocols/procedures/staircase.hpp"

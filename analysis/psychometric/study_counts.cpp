@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include "analysis/fits/log_scale.hpp"
-#include "analysis/fits/sample_mean.hpp"
-#include "analysis/psychometric/figures.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -98,42 +95,6 @@ void check_variable(Fields& fields, std::string_view field, const std::string& v
     fields.mistake(field, quote(variable) + " is not one of the protocol's variables",
                    fmt::format("Name it with `{}`. {}", field, suggest(variable, known)));
   }
-}
-
-std::vector<Result> means_across(std::span<const SubjectResults> subjects, const std::string& name,
-                                 bool in_ratios) {
-  std::vector<const Result*> firsts;
-  std::vector<std::vector<double>> values;
-  for (const SubjectResults& subject : subjects) {
-    for (const Result& result : subject.results) {
-      if (result.status != Status::ok || result.find(name) == nullptr) continue;
-      const std::size_t at =
-          std::ranges::find(firsts, result.group, &Result::group) - firsts.begin();
-      if (at == firsts.size()) {
-        firsts.push_back(&result);
-        values.emplace_back();
-      }
-      values[at].push_back(result.interval(name).value);
-      in_ratios = in_ratios && values[at].back() > 0;
-    }
-  }
-  std::vector<Result> results;
-  for (std::size_t i = 0; i < firsts.size(); ++i) {
-    if (values[i].size() < 2) continue;
-    for (double& value : values[i]) value = in_ratios ? std::log(value) : value;
-    const Interval mean =
-        in_ratios ? exponential(mean_interval(values[i])) : mean_interval(values[i]);
-    const Estimate& own = *firsts[i]->find(name);
-    const std::string label = (in_ratios ? "geometric mean " : "mean ") + own.label;
-    results.push_back(
-        {.group = firsts[i]->group,
-         .estimates = {{"subjects", "subjects", static_cast<double>(values[i].size())},
-                       Estimate::of(name, label, mean, own.unit)}});
-  }
-  summarise_groups(results, name, in_ratios);
-  if (!results.empty())
-    results.back().finding = "Across subjects, t" + extremes_of(results, name).substr(1);
-  return results;
 }
 
 }  // namespace dipper

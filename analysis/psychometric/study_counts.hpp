@@ -32,9 +32,4 @@ std::vector<std::string> read_grouping_along(Fields& fields, const Protocol* pro
 void check_variable(Fields& fields, std::string_view field, const std::string& variable,
                     const Protocol* protocol);
 
-/// For each group, the mean of an estimate over the subjects who have it, with Student's interval.
-/// It is the geometric mean if `in_ratios` and all values are positive.
-std::vector<Result> means_across(std::span<const SubjectResults> subjects, const std::string& name,
-                                 bool in_ratios);
-
 }  // namespace dipper

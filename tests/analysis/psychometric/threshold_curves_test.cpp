@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/psychometric/curve_posterior.hpp"
 #include "core/files.hpp"
 #include "core/table.hpp"
 #include "tests/analysis/psychometric/simulated_counts.hpp"
