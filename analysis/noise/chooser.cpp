@@ -63,15 +63,16 @@ class NoiseChooser final : public Chooser {
             ? allowed[(key_ / "which").below(static_cast<int>(allowed.size()), told_)]
             : *std::ranges::max_element(allowed, {},
                                         [&](std::size_t i) { return gain(i, spread); });
-    return {cells_[chosen].condition, {cells_[chosen].level, unit_}};
+    return {cells_[chosen].condition, {cells_[chosen].count.level, unit_}};
   }
 
   void tell(const Answer& answer) override {
     auto [i, last] = cells_of(answer.condition);
-    const auto miss = [&](std::size_t cell) { return std::abs(cells_[cell].level - answer.level); };
+    const auto miss = [&](std::size_t cell) {
+      return std::abs(cells_[cell].count.level - answer.level);
+    };
     while (i + 1 < last && miss(i + 1) <= miss(i)) ++i;
-    cells_[i].correct += *answer.success ? 1 : 0;
-    ++cells_[i].total;
+    cells_[i].count += {.successes = *answer.success ? 1.0 : 0, .trials = 1};
     // The estimate soon moves slowly. Between fits, only its information grows.
     if (++told_ <= 100 || told_ % 20 == 0) return refit();
     fit_.score.add(predictions_[i].derivatives, 0, predictions_[i].weight());
@@ -141,7 +142,7 @@ std::vector<NoiseCell> candidate_cells(const Protocol& protocol, const ModelSett
   std::vector<Sight> sights;
   for (int condition = 0; condition < std::ssize(protocol.conditions); ++condition) {
     for (const Measure& level : protocol.procedures[condition]->levels()) {
-      cells.push_back({.condition = condition, .level = level.value});
+      cells.push_back({.condition = condition, .count = {level.value}});
       sights.push_back({&protocol, variables_at(protocol, condition, level.value)});
     }
   }

@@ -57,10 +57,9 @@ class EarlyLateNoise final : public Analysis {
         rows.push_back({{protocol, plan.variables},
                         plan.condition - 1,
                         trial->phase() - 1,
-                        trial->level().value_or(0)});
+                        {trial->level().value_or(0)}});
       }
-      rows[place->second].correct += trial->record.correct ? 1 : 0;
-      ++rows[place->second].total;
+      rows[place->second].count += {.successes = trial->record.correct ? 1.0 : 0, .trials = 1};
     }
     return rows;
   }

@@ -24,19 +24,18 @@ double pixels_a_degree(const Sight& sight) {
 /// Sorts by phase, condition and level, and joins the rows that show the same stimulus.
 std::vector<AnsweredSight> pooled_by_stimulus(std::vector<AnsweredSight> rows) {
   const auto order = [](const AnsweredSight& row) {
-    return std::tuple(row.phase, row.condition, row.level,
+    return std::tuple(row.phase, row.condition, row.count.level,
                       std::string_view(row.sight.variables.json()));
   };
   std::ranges::stable_sort(rows, {}, order);
   std::vector<AnsweredSight> pooled;
   for (AnsweredSight& row : rows) {
-    if (row.total == 0) continue;
+    if (row.count.trials == 0) continue;
     const bool repeats = !pooled.empty() && order(pooled.back()) == order(row) &&
                          (pooled.back().sight.protocol == row.sight.protocol ||
                           pixels_a_degree(pooled.back().sight) == pixels_a_degree(row.sight));
     if (repeats) {
-      pooled.back().correct += row.correct;
-      pooled.back().total += row.total;
+      pooled.back().count += row.count;
     } else {
       pooled.push_back(std::move(row));
     }
@@ -102,17 +101,16 @@ Result NoiseFitter::fit_functions(std::span<const AnsweredSight> rows) const {
   for (const auto run : condition_runs(rows)) {
     const Seen& last = seen[cells.size() + run.size() - 1];
     for (const AnsweredSight& row : run) {
-      cells.push_back({seen[cells.size()].terms, static_cast<int>(conditions.size()), row.level,
-                       row.correct, row.total});
+      cells.push_back({seen[cells.size()].terms, static_cast<int>(conditions.size()), row.count});
     }
     conditions.push_back({label_of(run[0].condition, run[0].phase), last.pedestal, last.noisy});
   }
   const Unit unit = easiest_level(*protocol_, 0).value_or(Measure{}).unit;
-  const Axis level{
-      .label = protocol_->arrangement.vary +
-               (symbol(unit).empty() ? "" : fmt::format(" ({})", symbol(unit))),
-      .logarithmic = std::ranges::none_of(cells, [](const auto& cell) { return cell.level < 0; }),
-      .percent = unit == Unit::fraction};
+  const Axis level{.label = protocol_->arrangement.vary +
+                            (symbol(unit).empty() ? "" : fmt::format(" ({})", symbol(unit))),
+                   .logarithmic = std::ranges::none_of(
+                       cells, [](const auto& cell) { return cell.count.level < 0; }),
+                   .percent = unit == Unit::fraction};
   return fit_noise_to_functions(cells, conditions, settings_, level);
 }
 
@@ -122,7 +120,7 @@ Result NoiseFitter::fit_thresholds_of(std::span<const AnsweredSight> rows) const
   parallel_for(static_cast<int>(runs.size()), [&](int i) {
     std::vector<Count> counts;
     for (const AnsweredSight& row : runs[i]) {
-      if (row.level > 0) counts.push_back({row.level, row.correct, row.total});
+      if (row.count.level > 0) counts.push_back(row.count);
     }
     PsychometricModel model = model_for(*protocol_, runs[i][0].condition);
     model.sigmoid = Sigmoid::weibull;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/noise/viewing.hpp"
+#include "analysis/psychometric/model.hpp"
 #include "analysis/result.hpp"
 
 namespace dipper {
@@ -19,9 +20,7 @@ struct AnsweredSight {
   Sight sight;
   int condition = 0;  ///< of the protocol, from 0
   int phase = 0;
-  double level = 0;
-  double correct = 0;
-  double total = 0;
+  Count count;
 };
 
 struct MeasuredThreshold {

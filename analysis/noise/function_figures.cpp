@@ -19,8 +19,8 @@ double root_mean_square_error(std::span<const NoiseCell> cells, const NoisyObser
   double trials = 0;
   for (const NoiseCell& cell : cells) {
     const double wrong = observer.wrong_at(cell.terms.d_prime(observer.noise));
-    sum += cell.total * std::pow(1 - wrong - cell.correct / cell.total, 2);
-    trials += cell.total;
+    sum += cell.count.trials * std::pow(1 - wrong - cell.count.successes / cell.count.trials, 2);
+    trials += cell.count.trials;
   }
   return std::sqrt(sum / trials);
 }
@@ -76,13 +76,10 @@ Plot condition_plot(const CellsByLevel& levels, const RivalObservers& fits, cons
   using Style = Series::Style;
   Series data{"data", Style::points, 0};
   for (const auto& [at, cells] : levels) {
-    double correct = 0;
-    double& total = data.trials.emplace_back();
-    for (const NoiseCell* cell : cells) {
-      correct += cell->correct;
-      total += cell->total;
-    }
-    data.add(at, correct / total);
+    Count pooled;
+    for (const NoiseCell* cell : cells) pooled += cell->count;
+    data.add(at, pooled.successes / pooled.trials);
+    data.trials.push_back(pooled.trials);
   }
   return {level,
           {.label = "proportion correct", .includes = {0.4, 1}},
@@ -137,7 +134,7 @@ void illustrate_noise_fit(Result& result, std::span<const NoiseCell> cells,
                           std::span<const NoiseCondition> conditions, const RivalObservers& fits,
                           const Axis& level) {
   std::vector<CellsByLevel> sorted(conditions.size());
-  for (const NoiseCell& cell : cells) sorted[cell.condition][cell.level].push_back(&cell);
+  for (const NoiseCell& cell : cells) sorted[cell.condition][cell.count.level].push_back(&cell);
   result.figures.push_back(error_surface(cells, fits));
   Panels panels;
   for (std::size_t c = 0; c < sorted.size() && panels.panels.size() < most_noise_panels; ++c) {

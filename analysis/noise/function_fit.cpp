@@ -43,18 +43,30 @@ Optimum fit_from_grid(const ScoringProblem& problem, const Scored& typical) {
   return minimise(problem, start);
 }
 
-/// Each cell is placed where a standard sigmoid has its predicted probability.
 Deviance goodness_of_fit(std::span<const NoiseCell> cells, const NoisyObserver& observer,
                          int fitted) {
-  const PsychometricModel sigmoid;
   std::vector<Level> levels;
+  std::vector<double> predicted;
   for (const NoiseCell& cell : cells) {
-    levels.push_back({sigmoid.x_at({}, 1 - observer.predict(cell.terms).wrong),
-                      cell.correct,
-                      cell.total,
-                      {{cell.correct, cell.total}}});
+    const auto [level, correct, trials] = cell.count;
+    levels.push_back({level, correct, trials, {{correct, trials}}});
+    predicted.push_back(1 - observer.predict(cell.terms).wrong);
   }
-  return deviance_of(levels, sigmoid, {}, fitted);
+  return deviance_of(levels, predicted, fitted);
+}
+
+/// Why the answers to the targets cannot measure any noise; empty if they may.
+std::string flaw_in_answers(const Count& answers) {
+  constexpr double least_trials = 40;
+  if (answers.trials < least_trials) {
+    return fmt::format("Only {} showed a target. The fit needs at least {}.",
+                       count_of(std::lround(answers.trials), "trial"), least_trials);
+  }
+  if (answers.successes == answers.trials)
+    return "Every answer was right, so no noise shows. Add lower levels.";
+  if (proportion(answers.successes, answers.trials).low <= 0.5)
+    return "The answers were no better than chance. Add higher levels.";
+  return "";
 }
 
 /// The p value of leaving out a noise. Its size then lies on a limit, which halves the usual tail.
@@ -114,22 +126,13 @@ std::string noise_finding(const Result& result, double p_early_only, double p_la
 Result fit_noise_to_functions(std::span<const NoiseCell> cells,
                               std::span<const NoiseCondition> conditions,
                               const NoiseFitSettings& settings, const Axis& level) {
-  constexpr double least_trials = 40;
   Result result;
-  double trials = 0;
-  double correct = 0;
+  Count answers;
   for (const NoiseCell& cell : cells) {
-    trials += cell.terms.signal > 0 ? cell.total : 0;
-    correct += cell.terms.signal > 0 ? cell.correct : 0;
+    if (cell.terms.signal > 0) answers += cell.count;
   }
-  if (trials < least_trials) {
-    return result.undetermined(fmt::format("Only {} showed a target. The fit needs at least {}.",
-                                           count_of(std::lround(trials), "trial"), least_trials));
-  }
-  if (correct == trials)
-    return result.undetermined("Every answer was right, so no noise shows. Add lower levels.");
-  if (proportion(correct, trials).low <= 0.5)
-    return result.undetermined("The answers were no better than chance. Add higher levels.");
+  if (const std::string flaw = flaw_in_answers(answers); !flaw.empty())
+    return result.undetermined(flaw);
 
   const ScoringProblem problem = noise_problem(cells, settings);
   const Scored typical = typical_noise(cells);
@@ -158,10 +161,7 @@ Result fit_noise_to_functions(std::span<const NoiseCell> cells,
                exponential(profile(problem, best, scored::late, rise)), conditions,
                settings.model.kind);
   add_nuisances(result, problem, best, rise);
-  result.estimates.push_back({.name = "deviance",
-                              .label = "deviance",
-                              .value = fit.value,
-                              .more = {{"expected", fit.expected}, {"p", fit.p}}});
+  result.estimates.push_back(fit.estimate());
   const auto add_rival = [&](const char* name, const char* label, const Optimum& rival,
                              std::size_t kept) {
     const double p = p_without(rival, best, dispersion);
@@ -173,7 +173,7 @@ Result fit_noise_to_functions(std::span<const NoiseCell> cells,
   };
   const double p_early = add_rival("deviance_early_only", "early only", early_only, scored::early);
   const double p_late = add_rival("deviance_late_only", "late only", late_only, scored::late);
-  result.estimates.push_back({"trials", "", trials});
+  result.estimates.push_back({"trials", "", answers.trials});
   illustrate_noise_fit(result, cells, conditions, fits, level);
   if (result.status == Status::ok && settings.model.kind == ModelSettings::Kind::pyramid)
     doubt_detection_alone(result, conditions);

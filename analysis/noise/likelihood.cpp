@@ -79,12 +79,12 @@ ScoringProblem noise_problem(std::span<const NoiseCell> cells, const NoiseFitSet
     const NoisyObserver observer(at, known);
     Score score;
     for (const NoiseCell& cell : cells) {
-      if (cell.total == 0) continue;
+      const auto [level, correct, trials] = cell.count;
+      if (trials == 0) continue;
       const NoisyObserver::Prediction said = observer.predict(cell.terms);
-      const double surplus = cell.correct - cell.total * (1 - said.wrong);
-      score.cost -= cell.correct * std::log(1 - said.wrong) +
-                    (cell.total - cell.correct) * std::log(said.wrong);
-      score.add(said.derivatives, -surplus * said.weight(), cell.total * said.weight());
+      const double surplus = correct - trials * (1 - said.wrong);
+      score.cost -= correct * std::log(1 - said.wrong) + (trials - correct) * std::log(said.wrong);
+      score.add(said.derivatives, -surplus * said.weight(), trials * said.weight());
     }
     return score;
   }};

@@ -6,6 +6,7 @@
 
 #include "analysis/fits/scoring.hpp"
 #include "analysis/noise/settings.hpp"
+#include "analysis/psychometric/model.hpp"
 #include "analysis/vision/readout.hpp"
 
 namespace dipper {
@@ -14,9 +15,7 @@ namespace dipper {
 struct NoiseCell {
   Discriminability terms;
   int condition = 0;
-  double level = 0;
-  double correct = 0;
-  double total = 0;
+  Count count;
 };
 
 /// Places among the scored parameters. All but the lapse rate are logarithms.

@@ -18,12 +18,24 @@ double block_deviance(double successes, double trials, double psi) {
   return 2 * (term(successes, trials * psi) + term(trials - successes, trials * (1 - psi)));
 }
 
-}  // namespace
+/// A deviance, with its mean and variance under the fit. Those are 1 and 2 a block only when both
+/// answers are common, so they are summed over the binomial.
+class DevianceSums {
+ public:
+  void add(double successes, double trials, double psi);
+  [[nodiscard]] Deviance total(int fitted) const;
+
+ private:
+  double value_ = 0;
+  double mean_ = 0;
+  double variance_ = 0;
+};
 
 void DevianceSums::add(double successes, double trials, double psi) {
   psi = std::clamp(psi, 1e-7, 1 - 1e-7);
   value_ += block_deviance(successes, trials, psi);
   const double rare = std::min(psi, 1 - psi);
+  // The first two moments. They are those of a chi-square once the rarer answer is due 30 times.
   double first = 1;
   double second = 3;
   if (trials * rare < 30) {
@@ -48,8 +60,16 @@ Deviance DevianceSums::total(int fitted) const {
           expected < 0.5 ? std::nan("") : chi_square_p(value_ / scale, expected / scale)};
 }
 
-Deviance deviance_of(std::span<const Level> levels, const PsychometricModel& model,
-                     const Curve& curve, int fitted) {
+}  // namespace
+
+Estimate Deviance::estimate() const {
+  Estimate estimate{
+      .name = "deviance", .label = "deviance", .value = value, .more = {{"expected", expected}}};
+  if (!std::isnan(p)) estimate.more.emplace_back("p", p);
+  return estimate;
+}
+
+Deviance deviance_of(std::span<const Level> levels, std::span<const double> predicted, int fitted) {
   DevianceSums sums;
   Count joined;
   double due = 0;
@@ -58,15 +78,14 @@ Deviance deviance_of(std::span<const Level> levels, const PsychometricModel& mod
     joined = {};
     due = 0;
   };
-  for (const Level& level : levels) {
-    const double psi = model.psi(curve, level.x);
-    for (const auto& [successes, trials, count] : level.blocks) {
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    const double psi = predicted[level];
+    for (const auto& [successes, trials, count] : levels[level].blocks) {
       if (trials >= least_deviance_trials) {
         for (int i = 0; i < count; ++i) sums.add(successes, trials, psi);
         continue;
       }
-      joined.successes += count * successes;
-      joined.trials += count * trials;
+      joined += {.successes = count * successes, .trials = count * trials};
       due += count * trials * psi;
     }
     if (joined.trials >= least_deviance_trials) close();

@@ -101,12 +101,17 @@ void find_mode(PsychometricFit& fit, const PsychometricPrior& prior) {
   fit.overdispersion.map = eta;
 }
 
-/// A rate that rests on its bound has used no degree of freedom.
-int parameters_used(const PsychometricFit& fit) {
-  constexpr double at_bound = 1e-4;
+Deviance deviance_from_mode(const PsychometricFit& fit) {
   const PsychometricModel& model = fit.model;
-  return 2 + (!model.lapse && fit.best.lapse > at_bound ? 1 : 0) +
-         (!model.guess && !model.equal_asymptotes && fit.best.guess > at_bound ? 1 : 0);
+  std::vector<double> predicted;
+  predicted.reserve(fit.levels.size());
+  for (const Level& level : fit.levels) predicted.push_back(model.psi(fit.best, level.x));
+  // A rate that rests on its bound has used no degree of freedom.
+  constexpr double at_bound = 1e-4;
+  int fitted = 2;
+  if (!model.lapse && fit.best.lapse > at_bound) ++fitted;
+  if (!model.guess && !model.equal_asymptotes && fit.best.guess > at_bound) ++fitted;
+  return deviance_of(fit.levels, predicted, fitted);
 }
 
 /// Says where the prior has decided, not the data. The threshold is still on the scale of x.
@@ -193,7 +198,7 @@ PsychometricFit fit_psychometric(std::span<const Count> counts, PsychometricMode
   fit.overdispersion = plain(Parameter::overdispersion);
   fit.draws = posterior.draws(posterior_draws);
   find_mode(fit, prior);
-  fit.deviance = deviance_of(fit.levels, model, fit.best, parameters_used(fit));
+  fit.deviance = deviance_from_mode(fit);
   judge_fit(fit, tested, prior);
   fit.threshold = as_levels(fit.threshold, model);
   return fit;

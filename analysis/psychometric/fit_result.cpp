@@ -61,11 +61,7 @@ void add_shape(Result& result, const PsychometricFit& fit, Unit unit) {
                          Unit::fraction));
   add(posterior_estimate("overdispersion", model.overdispersion ? "" : "overdispersion",
                          fit.overdispersion));
-  add({.name = "deviance",
-       .label = "deviance",
-       .value = fit.deviance.value,
-       .more = {{"expected", fit.deviance.expected}}});
-  if (!std::isnan(fit.deviance.p)) result.estimates.back().more.emplace_back("p", fit.deviance.p);
+  add(fit.deviance.estimate());
 }
 
 /// Whether a threshold's interval reaches 0 though every level is above it.

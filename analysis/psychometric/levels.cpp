@@ -29,10 +29,7 @@ void merge_like_blocks(Level& level) {
 
 Count total_of(std::span<const Level> levels) {
   Count total;
-  for (const Level& level : levels) {
-    total.successes += level.successes;
-    total.trials += level.trials;
-  }
+  for (const Level& level : levels) total += {level.x, level.successes, level.trials};
   return total;
 }
 
@@ -127,8 +124,7 @@ std::vector<Count> pool_within(std::span<const Count> counts, std::span<const in
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const auto [place, is_new] = places.try_emplace({blocks[i], counts[i].level}, pooled.size());
     if (is_new) pooled.push_back({counts[i].level});
-    pooled[place->second].successes += counts[i].successes;
-    pooled[place->second].trials += counts[i].trials;
+    pooled[place->second] += counts[i];
   }
   return pooled;
 }

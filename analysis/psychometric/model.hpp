@@ -18,6 +18,13 @@ struct Count {
   double level = 0;
   double successes = 0;
   double trials = 0;
+
+  /// Pools another block with this one, whose level stands.
+  Count& operator+=(const Count& other) {
+    successes += other.successes;
+    trials += other.trials;
+    return *this;
+  }
 };
 
 struct Span {

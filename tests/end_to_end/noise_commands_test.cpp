@@ -48,9 +48,10 @@ TEST_CASE("fit early-late takes counts in any spelling, and conditions that the 
   std::string plain = "frequency,pedestal,level,correct,total\n";
   std::string worded = "Pedestal;Frequency;contrast;hits;n\n";
   for (const NoiseCell& cell : cells) {
-    plain += fmt::format("4,{},{},{},1000\n", 0.2 * cell.condition, cell.level, cell.correct);
-    worded += fmt::format("{}%;4.0 cpd;{}%;{};1000\n", 20 * cell.condition, 100 * cell.level,
-                          cell.correct);
+    plain += fmt::format("4,{},{},{},1000\n", 0.2 * cell.condition, cell.count.level,
+                         cell.count.successes);
+    worded += fmt::format("{}%;4.0 cpd;{}%;{};1000\n", 20 * cell.condition, 100 * cell.count.level,
+                          cell.count.successes);
   }
   folder.write("plain.csv", plain);
   folder.write("worded.csv", worded);

@@ -104,7 +104,7 @@ TEST_CASE("Method II is undetermined when the answers say nothing") {
   const auto cause = [](double correct, double total) {
     std::vector<NoiseCell> cells = small_study_cells();
     cells.resize(total > 1 ? cells.size() : 10);
-    for (NoiseCell& cell : cells) std::tie(cell.correct, cell.total) = std::pair(correct, total);
+    for (NoiseCell& cell : cells) cell.count += {.successes = correct, .trials = total};
     const Result result = noise_study::fit(cells);
     return result.status == Status::undetermined ? result.warnings.front() : "";
   };

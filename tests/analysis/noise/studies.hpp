@@ -48,8 +48,8 @@ struct Truth {
     std::uint32_t draw = 0;
     for (NoiseCell& cell : cells) {
       const double p = correct(cell.terms);
-      cell.total = repeats;
-      for (int i = 0; i < repeats; ++i) cell.correct += key.uniform(draw++) < p ? 1 : 0;
+      cell.count.trials = repeats;
+      for (int i = 0; i < repeats; ++i) cell.count.successes += key.uniform(draw++) < p ? 1 : 0;
     }
     return cells;
   }
@@ -64,13 +64,12 @@ struct Truth {
     for (int trial = 0; trial < trials; ++trial) {
       const Chooser::Choice choice = chooser.choose(all);
       NoiseCell* cell = &cells[choice.condition * levels];
-      while (cell->level != choice.level.value) ++cell;
+      while (cell->count.level != choice.level.value) ++cell;
       const bool right = key.uniform(trial) < correct(cell->terms);
-      cell->correct += right ? 1 : 0;
-      ++cell->total;
-      chooser.tell({1, cell->condition, cell->level, right});
+      cell->count += {.successes = right ? 1.0 : 0, .trials = 1};
+      chooser.tell({1, cell->condition, cell->count.level, right});
     }
-    std::erase_if(cells, [](const NoiseCell& cell) { return cell.total == 0; });
+    std::erase_if(cells, [](const NoiseCell& cell) { return cell.count.trials == 0; });
     return cells;
   }
 };
