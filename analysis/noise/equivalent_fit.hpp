@@ -9,7 +9,7 @@
 namespace dipper {
 
 struct ThresholdInNoise {
-  double noise = 0;
+  double noise = 0;  ///< not below 0
   double threshold = 0;
   double log_se = 0;  ///< the standard error of the threshold's logarithm; 0 if it is not known
 };

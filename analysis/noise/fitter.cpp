@@ -105,7 +105,7 @@ Result NoiseFitter::fit_functions(std::span<const AnsweredSight> rows) const {
     }
     conditions.push_back({label_of(run[0].condition, run[0].phase), last.pedestal, last.noisy});
   }
-  const Unit unit = easiest_level(*protocol_, 0).value_or(Measure{}).unit;
+  const Unit unit = level_unit();
   const Axis level{.label = protocol_->arrangement.vary +
                             (symbol(unit).empty() ? "" : fmt::format(" ({})", symbol(unit))),
                    .logarithmic = std::ranges::none_of(
@@ -118,12 +118,14 @@ Result NoiseFitter::fit_thresholds_of(std::span<const AnsweredSight> rows) const
   const auto runs = condition_runs(rows);
   std::vector<PsychometricFit> fits(runs.size());
   parallel_for(static_cast<int>(runs.size()), [&](int i) {
+    // The Weibull is the Gumbel of a level's logarithm.
+    const bool in_db = level_unit() == Unit::decibels;
     std::vector<Count> counts;
     for (const AnsweredSight& row : runs[i]) {
-      if (row.count.level > 0) counts.push_back(row.count);
+      if (in_db || row.count.level > 0) counts.push_back(row.count);
     }
     PsychometricModel model = model_for(*protocol_, runs[i][0].condition);
-    model.sigmoid = Sigmoid::weibull;
+    model.sigmoid = in_db ? Sigmoid::gumbel : Sigmoid::weibull;
     model.lapse = settings_.lapse;
     fits[i] = fit_psychometric(counts, model);
   });
@@ -173,6 +175,10 @@ Result NoiseFitter::fit_thresholds(std::span<const MeasuredThreshold> thresholds
   }
   return completed(fit_noise_to_thresholds(eye_.model, pairs,
                                            d_prime_at(criterion) / eye_.task_gain, settings_));
+}
+
+Unit NoiseFitter::level_unit() const {
+  return easiest_level(*protocol_, 0).value_or(Measure{}).unit;
 }
 
 // Only names that differ between conditions are given, and a word or a unit speaks for itself.

@@ -190,7 +190,7 @@ Result fit_contrast_sensitivity(const TrialsAlong& trials, const PsychometricMod
     return undetermined_csf(
         "the contrasts tested do not enclose the thresholds. Widen their range, or add trials");
   }
-  Result result = csf_result(draws, frequencies, thresholds_along(trials, model));
+  Result result = csf_result(draws, frequencies, thresholds_along(trials, model).points);
   result.estimates.push_back(Estimate::of(
       "exponent", "", over_draws(draws, [](const double* at) { return std::exp(at[4]); })));
   return result;

@@ -32,7 +32,7 @@ class PsychometricAnalysis final : public Analysis {
         {"level", "session", "block"}));
     by_ = read_grouping_along(fields, protocol, {level_});
     if (protocol == nullptr) return;
-    check_variable(fields, "level", level_, protocol);
+    check_variable(fields, "level", level_, *protocol);
     if (!response_.empty() && protocol->task.response_named(response_) == nullptr) {
       fields.mistake("response", quote(response_) + " is not one of the task's responses",
                      "Name a choice, or an interval's number");
@@ -61,7 +61,7 @@ class PsychometricAnalysis final : public Analysis {
   void group_by_compared(Fields& fields, const Protocol& protocol) {
     const std::string& name = options_.compare();
     if (name != "session" && name != "block" && name != "phase")
-      check_variable(fields, "compare", name, &protocol);
+      check_variable(fields, "compare", name, protocol);
     const bool in_condition = std::ranges::count(by_, "condition") > 0 &&
                               protocol.conditions.front().find(name) != nullptr;
     if (!in_condition && std::ranges::count(by_, name) == 0) by_.push_back(name);
@@ -70,19 +70,13 @@ class PsychometricAnalysis final : public Analysis {
   [[nodiscard]] FittedGroup fit(const Group& group) const {
     const Observation& last = *group.trials.back();
     const Protocol& protocol = *last.sitting->protocol;
-    const int condition = last.record.plan.condition - 1;
-    const Procedure& procedure = *protocol.procedures[condition];
-    PsychometricModel model = model_for(protocol, condition, response_);
-    LevelNames names{level_, value_on(last, level_).unit};
-    if (level_ == protocol.arrangement.vary && !procedure.levels().empty()) {
-      names.unit = procedure.levels().back().unit;  // a trial keeps 5% as 0.05
-    } else {
-      model = {.guess = model.guess, .equal_asymptotes = model.equal_asymptotes};
-    }
+    const Procedure& procedure = *protocol.procedures[last.record.plan.condition - 1];
+    LevelNames names{level_, unit_of(group.trials, level_)};
     const std::string counted = response_.empty() ? procedure.traits().response : response_;
     if (!counted.empty() || protocol.task.is_detection)
       names.counted = quote(counted.empty() ? "yes" : counted);
-    return fit_group(group.key, pooled(group.trials), model, options_, names);
+    return fit_group(group.key, pooled(group.trials), model_for(group.trials, level_, response_),
+                     options_, names);
   }
 
   [[nodiscard]] std::vector<Count> pooled(const Observations& trials) const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "analysis/fits/log_scale.hpp"
@@ -11,15 +12,19 @@
 namespace dipper {
 namespace {
 
-/// Whether levels, in rising order, are contrasts or are spaced in ratios.
-bool are_magnitudes(const std::vector<Measure>& levels) {
-  if (levels.empty() || levels.front().value < 0 || levels.back().unit == Unit::decibels)
-    return false;
-  std::vector<double> values;
-  for (const Measure& level : levels) {
-    if (level.value > 0) values.push_back(level.value);
-  }
-  return levels.back().unit == Unit::fraction || suits_log_axis(values);
+/// Whether levels, in rising order, are contrasts or are spaced in ratios. Those get the Weibull,
+/// because on a linear scale the interval of a low threshold would reach below 0.
+bool are_magnitudes(std::vector<double> levels, Unit unit) {
+  if (levels.front() < 0 || unit == Unit::decibels) return false;
+  std::erase(levels, 0);
+  return unit == Unit::fraction || suits_log_axis(levels);
+}
+
+/// The levels of a trial's procedure; none unless it varies this variable.
+std::vector<Measure> procedure_levels(const Observation& trial, const std::string& variable) {
+  const Protocol& protocol = *trial.sitting->protocol;
+  if (variable != protocol.arrangement.vary) return {};
+  return protocol.procedures[trial.record.plan.condition - 1]->levels();
 }
 
 }  // namespace
@@ -45,10 +50,20 @@ std::vector<Count> counts_of(const Observations& trials, const std::string& vari
                          : response;
     const bool absent = protocol.task.is_detection && record.plan.alternative != 0;
     const bool success = counted.empty() ? record.correct != absent : record.response == counted;
-    const std::string& level = variable.empty() ? protocol.arrangement.vary : variable;
-    counts.push_back({absent ? Count::blank : value_on(*trial, level).value, success ? 1.0 : 0, 1});
+    counts.push_back(
+        {absent ? Count::blank : value_on(*trial, variable).value, success ? 1.0 : 0, 1});
   }
   return counts;
+}
+
+Unit unit_of(const Observations& trials, const std::string& variable) {
+  // A trial keeps the procedure's 5% as 0.05.
+  const std::vector<Measure> levels = procedure_levels(*trials.back(), variable);
+  if (!levels.empty()) return levels.back().unit;
+  for (const Observation* trial : trials) {  // 0 is written without a unit
+    if (const Unit unit = value_on(*trial, variable).unit; unit != Unit::none) return unit;
+  }
+  return Unit::none;
 }
 
 PsychometricModel model_for(const Protocol& protocol, int condition, const std::string& response) {
@@ -61,10 +76,27 @@ PsychometricModel model_for(const Protocol& protocol, int condition, const std::
       model.guess = 1.0 / static_cast<double>(protocol.task.alternatives.size());
   }
   model.adaptive = traits.adaptive;
-  // On a linear scale, the interval of a low contrast would reach below 0.
-  if (!model.equal_asymptotes && are_magnitudes(protocol.procedures[condition]->levels()))
+  const std::vector<Measure> levels = protocol.procedures[condition]->levels();
+  std::vector<double> values(levels.size());
+  std::ranges::transform(levels, values.begin(), &Measure::value);
+  if (!model.equal_asymptotes && !levels.empty() && are_magnitudes(values, levels.back().unit))
     model.sigmoid = Sigmoid::weibull;
   return model;
+}
+
+PsychometricModel model_for(const Observations& trials, const std::string& variable,
+                            const std::string& response) {
+  const Observation& last = *trials.back();
+  const PsychometricModel usual =
+      model_for(*last.sitting->protocol, last.record.plan.condition - 1, response);
+  if (!procedure_levels(last, variable).empty()) return usual;
+  std::set<double> values;
+  for (const Observation* trial : trials) values.insert(value_on(*trial, variable).value);
+  const bool weibull = !usual.equal_asymptotes &&
+                       are_magnitudes({values.begin(), values.end()}, unit_of(trials, variable));
+  return {.sigmoid = weibull ? Sigmoid::weibull : Sigmoid::normal,
+          .guess = usual.guess,
+          .equal_asymptotes = usual.equal_asymptotes};
 }
 
 std::vector<std::string> read_grouping_along(Fields& fields, const Protocol* protocol,
@@ -84,11 +116,10 @@ std::vector<std::string> read_grouping_along(Fields& fields, const Protocol* pro
 }
 
 void check_variable(Fields& fields, std::string_view field, const std::string& variable,
-                    const Protocol* protocol) {
-  if (protocol == nullptr) return;
-  const std::vector<std::string> known = protocol->variable_names();
+                    const Protocol& protocol) {
+  const std::vector<std::string> known = protocol.variable_names();
   if (std::ranges::count(known, variable) > 0) return;
-  if (variable == protocol->arrangement.vary) {
+  if (variable == protocol.arrangement.vary) {
     fields.mistake(field, "this analysis needs levels, and the procedure varies nothing",
                    "Give the procedure `levels`, or remove the analysis");
   } else {

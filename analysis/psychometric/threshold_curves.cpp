@@ -4,15 +4,19 @@
 
 namespace dipper {
 
-std::vector<ThresholdPoint> thresholds_along(const TrialsAlong& trials, PsychometricModel model) {
+ThresholdsAlong thresholds_along(const TrialsAlong& trials, PsychometricModel model) {
   model.sigmoid = Sigmoid::weibull;
-  std::vector<ThresholdPoint> points;
+  ThresholdsAlong found;
   for (const auto& [at, counts] : trials) {
     const PsychometricFit fit = fit_psychometric(counts, model);
     const Interval& threshold = fit.threshold;
-    if (fit.undetermined.empty()) points.push_back({at, threshold});
+    if (fit.undetermined.empty()) {
+      found.points.push_back({at, threshold});
+    } else {
+      found.undetermined[at] = fit.undetermined;
+    }
   }
-  return points;
+  return found;
 }
 
 }  // namespace dipper

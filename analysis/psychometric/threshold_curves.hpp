@@ -13,17 +13,22 @@
 
 namespace dipper {
 
-/// A threshold at one frequency or pedestal.
+/// A threshold at one frequency, pedestal or noise.
 struct ThresholdPoint {
   double at = 0;
   Interval threshold;  ///< above 0; `low` and `high` equal it if its error is not known
 };
 
-/// Single trials, for each frequency or pedestal.
+/// Single trials, for each frequency, pedestal or noise.
 using TrialsAlong = std::map<double, std::vector<Count>>;
 
-/// The Weibull threshold of each set of trials that can fix one.
-std::vector<ThresholdPoint> thresholds_along(const TrialsAlong& trials, PsychometricModel model);
+struct ThresholdsAlong {
+  std::vector<ThresholdPoint> points;
+  std::map<double, std::string> undetermined;  ///< why each other set of trials has none
+};
+
+/// The Weibull keeps its shape on a log axis, so all its thresholds are at one performance.
+ThresholdsAlong thresholds_along(const TrialsAlong& trials, PsychometricModel model);
 
 /// A truncated log-parabola through thresholds of contrast against frequency in cpd.
 Result fit_contrast_sensitivity(std::span<const ThresholdPoint> points);

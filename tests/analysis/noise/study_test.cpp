@@ -262,5 +262,24 @@ TEST_CASE("the equivalent noise of a linear observer is where the two variances 
   CHECK(noise_study::covers(result.interval("equivalent_noise"), expected));
 }
 
+TEST_CASE("levels and noises in decibels give the fits that their contrasts give") {
+  const auto results = [](const std::string& noises, const std::string& levels) {
+    const CheckedProtocol checked = protocol_from(noise_study::yaml(
+        "{pedestal: [0, 20%], noise: [0, " + noises + "], frequency: [4 cpd]}",
+        "{kind: constant, levels: {" + levels + ", count: 9}, repeats: 60}",
+        "equivalent_noise, {kind: early_late_noise, grid: 32, method: thresholds}"));
+    const std::vector data{simulated_data(checked, noise_study::observer)};
+    return run_analyses(checked.analyses, data);
+  };
+  const auto plain = results("1%, 10%", "from: 0.1%, to: 10%, spacing: log");
+  const auto decibels = results("-40 dB, -20 dB", "from: -60 dB, to: -20 dB");
+  const auto ratio = [&](int result, const char* name) {
+    return decibels.at(result).interval(name).value / plain.at(result).interval(name).value;
+  };
+  CHECK(ratio(0, "equivalent_noise") == doctest::Approx(1).epsilon(0.01));
+  CHECK(ratio(0, "threshold_without_noise") == doctest::Approx(1).epsilon(0.01));
+  CHECK(ratio(2, "beta_early") == doctest::Approx(1).epsilon(0.01));
+}
+
 }  // namespace
 }  // namespace dipper

@@ -161,6 +161,25 @@ TEST_CASE("a study of pedestals gives its dipper") {
   CHECK(results[0].find("dip_pedestal") != nullptr);
 }
 
+TEST_CASE("levels that the conditions set are fitted as a procedure's are") {
+  const CheckedProtocol checked = small_study(
+      "conditions: {cross: {pedestal: [0, 1%, 4%, 16%], level: [1%, 2%, 3%, 5%, 0]}}\n"
+      "procedure: {levels: ~, repeats: 60}\nanalyses: [psychometric, threshold_vs_pedestal]");
+  DataSet data = simulated_data(checked, "{kind: scripted, correct: [true]}");
+  for (Observation& trial : data.trials) {
+    const double wrong = std::exp2(-std::pow(trial.level().value() / 0.02, 3)) / 2;
+    trial.record.correct = Key(trial.record.plan.trial).uniform() >= wrong;
+  }
+  const std::vector<Result> results = run_analyses(checked.analyses, {&data, 1});
+  REQUIRE(results.size() == 5);
+  for (const Result& result : std::span(results).first(4)) {
+    REQUIRE(result.find("exponent") != nullptr);
+    CHECK(result.find("threshold")->unit == Unit::fraction);
+    CHECK(std::abs(result.interval("threshold").value - 0.02) < 0.006);
+  }
+  CHECK(covers_value(results[4].interval("detection_threshold"), 0.02));
+}
+
 TEST_CASE("an analysis that does not suit its protocol is refused before any trial") {
   CHECK(contains(small_study_complaint("analyses: [staircase]"), "needs a staircase"));
   CHECK(contains(small_study_complaint("analyses: [contrast_sensitivity]"),
