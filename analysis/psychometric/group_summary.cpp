@@ -25,6 +25,49 @@ std::size_t widest_name(std::span<const Result* const> results) {
   return best.second;
 }
 
+/// Adds the category if it is new.
+double place_among(std::vector<std::string>& categories, const std::string& text) {
+  const auto place = std::ranges::find(categories, text) - categories.begin();
+  if (place == std::ssize(categories)) categories.push_back(text);
+  return static_cast<double>(place);
+}
+
+/// The estimate against the name at `across`, with a series for each value of the other names.
+Plot plot_by_group(std::vector<const Result*> results, std::size_t across,
+                   const std::string& name) {
+  const auto number_of = [&](const Result* result) { return result->group[across].number; };
+  const bool numbers = std::ranges::all_of(
+      results, [&](const Result* result) { return number_of(result).has_value(); });
+  if (numbers) std::ranges::stable_sort(results, {}, number_of);  // so that no line doubles back
+  Plot plot;
+  std::set<double> places;
+  std::vector<std::string> categories;
+  Unit unit = Unit::none;
+  for (const Result* result : results) {
+    GroupKey rest = result->group;
+    rest.erase(rest.begin() + static_cast<long>(across));
+    auto series = std::ranges::find(plot.series, to_label(rest), &Series::name);
+    if (series == plot.series.end()) {
+      series = plot.series.insert(
+          series, {to_label(rest), numbers ? Series::Style::joined : Series::Style::points});
+    }
+    const GroupValue& value = result->group[across];
+    series->add(numbers ? *value.number : place_among(categories, value.text),
+                result->interval(name));
+    places.insert(series->x.back());
+    // 0 is written without a unit.
+    if (numbers && unit == Unit::none)
+      unit = parse_measure(value.text, {}).value_or(Measure{}).unit;
+  }
+  const bool rate = unit == Unit::cpd || unit == Unit::hertz;
+  plot.x = axis_for(results.front()->group[across].name, unit,
+                    numbers && *places.begin() >= 0 &&
+                        (rate || suits_log_axis({places.upper_bound(0), places.end()})));
+  plot.x.whole_numbers = std::ranges::all_of(places, [](double x) { return x == std::round(x); });
+  plot.x.categories = std::move(categories);
+  return plot;
+}
+
 /// Empty unless at least two results have the estimate.
 std::optional<Figure> estimate_by_group(std::span<const Result> results, const std::string& name,
                                         bool logarithmic) {
@@ -39,39 +82,14 @@ std::optional<Figure> estimate_by_group(std::span<const Result> results, const s
   }
   if (shown.size() < 2) return std::nullopt;
   const std::size_t across = widest_name(shown);
-  const GroupValue& first = shown.front()->group[across];
-  const bool numbers = std::ranges::all_of(
-      shown, [&](const Result* result) { return result->group[across].number.has_value(); });
-  const Estimate& estimate = *shown.front()->find(name);
-  // The last value, as 0 is written without a unit.
-  const Unit unit = parse_measure(shown.back()->group[across].text, {}).value_or(Measure{}).unit;
-  Plot plot{axis_for(first.name, numbers ? unit : Unit::none, false),
-            axis_for(estimate.label, estimate.unit, logarithmic)};
-  std::set<double> places;
-  for (const Result* result : shown) {
-    GroupKey rest = result->group;
-    rest.erase(rest.begin() + static_cast<long>(across));
-    auto series = std::ranges::find(plot.series, to_label(rest), &Series::name);
-    if (series == plot.series.end()) {
-      series = plot.series.insert(
-          series, {to_label(rest), numbers ? Series::Style::joined : Series::Style::points});
-    }
-    const GroupValue& value = result->group[across];
-    std::vector<std::string>& categories = plot.x.categories;
-    const auto category = std::ranges::find(categories, value.text) - categories.begin();
-    if (!numbers && category == std::ssize(categories)) categories.push_back(value.text);
-    series->add(numbers ? *value.number : static_cast<double>(category), result->interval(name));
-    places.insert(series->x.back());
-  }
+  Plot plot = plot_by_group(shown, across, name);
   if (plot.series.size() > most_series) return std::nullopt;
-  plot.x.whole_numbers = std::ranges::all_of(places, [](double x) { return x == std::round(x); });
-  const bool rate = unit == Unit::cpd || unit == Unit::hertz;
-  plot.x.logarithmic = numbers && *places.begin() >= 0 &&
-                       (rate || suits_log_axis({places.upper_bound(0), places.end()}));
-  for (Series& series : plot.series) {
-    if (plot.series.size() > most_bands) series.style = Series::Style::points;
+  if (plot.series.size() > most_bands) {
+    for (Series& series : plot.series) series.style = Series::Style::points;
   }
-  return Figure{fmt::format("The {} by {}", estimate.label, first.name),
+  const Estimate& estimate = *shown.front()->find(name);
+  plot.y = axis_for(estimate.label, estimate.unit, logarithmic);
+  return Figure{fmt::format("The {} by {}", estimate.label, shown.front()->group[across].name),
                 estimate.low.values.empty() ? "One point for each group." : "With 95% intervals.",
                 std::move(plot)};
 }
@@ -147,7 +165,7 @@ std::vector<Result> means_across(std::span<const SubjectResults> subjects, const
         values.emplace_back();
       }
       values[at].push_back(result.interval(name).value);
-      in_ratios = in_ratios && values[at].back() > 0;
+      in_ratios = in_ratios && values[at].back() > 0 && result.find(name)->unit != Unit::decibels;
     }
   }
   std::vector<Result> results;

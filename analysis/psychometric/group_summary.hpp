@@ -21,7 +21,7 @@ void name_group_in(Result& result);
 void summarise_groups(std::vector<Result>& results, const std::string& name, bool logarithmic);
 
 /// For each group, the mean of an estimate over the subjects who have it, with Student's interval.
-/// It is the geometric mean if `in_ratios` and all values are positive.
+/// It is the geometric mean if `in_ratios`, and all values are positive and not in dB.
 std::vector<Result> means_across(std::span<const SubjectResults> subjects, const std::string& name,
                                  bool in_ratios);
 
