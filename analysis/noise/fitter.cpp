@@ -168,9 +168,10 @@ Result NoiseFitter::fit_thresholds(std::span<const MeasuredThreshold> thresholds
     StimulusPair pair = viewer.pair(
         *builder.build(variables_at(*protocol_, one.condition, one.level, one.phase, one.drawn)));
     const std::string label = label_of(one.condition, one.phase);
-    if (peak(pair.increment) == 0)
-      return Result{}.undetermined("At its threshold, this condition shows no target: " + label +
-                                   ".");
+    if (peak(pair.increment) == 0) {
+      return completed(Result{}.undetermined(
+          fmt::format("At its threshold, this condition shows no target: {}.", label)));
+    }
     pairs.push_back({{label, viewer.had_pedestal(), pair.noise[0] != nullptr}, std::move(pair)});
   }
   return completed(fit_noise_to_thresholds(eye_.model, pairs,

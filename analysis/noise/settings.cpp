@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/text.hpp"
@@ -169,15 +170,13 @@ InnerNoise read_inner_noise(Fields& fields, ModelSettings::Kind model) {
 }
 
 NoiseFitSettings noise_settings_of(const Protocol& protocol) {
-  Node own = Node::of_map();
-  for (const Node& node : protocol.analyses) {
-    if (node.find("kind") == nullptr || lower(node.find("kind")->text) != "early_late_noise")
-      continue;
-    own = node;
-    break;
-  }
+  const auto first = std::ranges::find_if(protocol.analyses, [](const Node& node) {
+    const Node* kind = node.find("kind");
+    return lower((kind != nullptr ? *kind : node).text) == "early_late_noise";
+  });
+  const bool has_fields = first != protocol.analyses.end() && first->is_map();
   Mistakes reported_with_the_analysis;
-  Fields fields(std::move(own), "the analysis", protocol.station.scale(),
+  Fields fields(has_fields ? *first : Node::of_map(), "the analysis", protocol.station.scale(),
                 reported_with_the_analysis);
   return read_noise_fit_settings(fields);
 }

@@ -146,6 +146,16 @@ TEST_CASE("the grid and the pyramid's depth follow the targets") {
   CHECK(retina("20 cpd", "3.8 deg") == std::pair(256, 4));
 }
 
+TEST_CASE("the observer and the procedure take the first analysis's settings, even its defaults") {
+  const auto grid = [](const std::string& analyses) {
+    const CheckedProtocol checked = protocol_from(
+        noise_study::yaml(noise_study::both_pedestals, noise_study::constant_stimuli, analyses));
+    return noise_settings_of(*checked.protocol).model.grid.value_or(0);
+  };
+  CHECK(grid("{kind: early_late_noise, grid: 64}, early_late_noise") == 64);
+  CHECK(grid("early_late_noise, {kind: early_late_noise, grid: 64}") == 0);
+}
+
 TEST_CASE("a protocol that the models cannot see is refused when it is checked") {
   const auto complaint = [](const std::string& yaml) {
     return complaint_of([&] { protocol_from(yaml); });
@@ -188,6 +198,14 @@ Result fit_of_metric_thresholds(const std::string& analysis, const InnerNoise& t
     thresholds.push_back({c, 0, d_prime_at(0.8) / distance * std::exp(log_sd * Key(3).normal(c))});
   }
   return NoiseFitter(checked.protocol, settings).fit_thresholds(thresholds, 0.8);
+}
+
+TEST_CASE("a threshold that shows no target is undetermined, in a result that has its name") {
+  const CheckedProtocol checked = protocol_from(noise_study::yaml());
+  const Result result = NoiseFitter(checked.protocol, noise_settings_of(*checked.protocol))
+                            .fit_thresholds(std::vector<MeasuredThreshold>(4), 0.75);
+  CHECK(result.status == Status::undetermined);
+  CHECK(result.analysis == "early_late_noise");
 }
 
 TEST_CASE("Method I recovers the betas from the thresholds of Eq. 10") {
