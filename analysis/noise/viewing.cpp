@@ -277,7 +277,7 @@ double Viewer::weigh_noise(const Trial& trial, int interval, const Image& weight
 }
 
 std::vector<Seen> see_all(const Eye& eye, std::span<const Sight> sights) {
-  constexpr std::size_t batch = 22;
+  constexpr std::size_t batch = 22;  // which share a viewer, and so its last pedestal and noise
   std::vector<Seen> all(sights.size());
   parallel_for(static_cast<int>((sights.size() + batch - 1) / batch), [&](int part) {
     std::optional<SceneBuilder> builder;

@@ -14,6 +14,11 @@
 namespace dipper {
 namespace {
 
+/// A fit to trials has these further parameters. The last is left out if the task fixes it.
+constexpr int csf_log_exponent = 4;
+constexpr int csf_lapse = 5;
+constexpr int csf_guess = 6;
+
 LogParabola parabola_of(const double* parameters) {
   return {parameters[0], parameters[1], std::exp(parameters[2]), parameters[3]};
 }
@@ -109,7 +114,7 @@ struct CsfTrials {
   }
 };
 
-/// `drives` are the logarithms of (level / threshold)^slope.
+/// `drives` are the logarithms of (level / threshold)^exponent.
 DIPPER_VECTORISED float weibull_log_likelihood(const CsfTrials& trials, const float* drives,
                                                float guess, float lapse) {
   const float* successes = trials.successes.data();
@@ -125,7 +130,6 @@ DIPPER_VECTORISED float weibull_log_likelihood(const CsfTrials& trials, const fl
   return sum;
 }
 
-/// Adds the Weibull's log exponent, the lapse rate and, if it is not fixed, the guess rate.
 ParameterDraws sample_csf(const CsfTrials& trials, const Span& frequencies,
                           std::optional<double> guess) {
   std::vector<Span> bounds =
@@ -137,16 +141,16 @@ ParameterDraws sample_csf(const CsfTrials& trials, const Span& frequencies,
   return sample_ensemble(
       [&](const double* at) {
         const LogParabola curve = parabola_of(at);
-        const auto slope = static_cast<float>(std::exp(at[4]));
+        const auto exponent = static_cast<float>(std::exp(at[csf_log_exponent]));
         for (std::size_t i = 0; i < sensitivities.size(); ++i)
           sensitivities[i] = static_cast<float>(curve.log_sensitivity(trials.log_frequencies[i]));
         for (std::size_t i = 0; i < drives.size(); ++i) {
-          drives[i] = std::clamp(slope * (trials.log_level[i] + sensitivities[trials.frequency[i]]),
-                                 -30.0F, 4.0F);
+          drives[i] = std::clamp(
+              exponent * (trials.log_level[i] + sensitivities[trials.frequency[i]]), -30.0F, 4.0F);
         }
         return weibull_log_likelihood(trials, drives.data(),
-                                      static_cast<float>(guess ? *guess : at[6]),
-                                      static_cast<float>(at[5]));
+                                      static_cast<float>(guess ? *guess : at[csf_guess]),
+                                      static_cast<float>(at[csf_lapse]));
       },
       bounds);
 }
@@ -191,8 +195,9 @@ Result fit_contrast_sensitivity(const TrialsAlong& trials, const PsychometricMod
         "the contrasts tested do not enclose the thresholds. Widen their range, or add trials");
   }
   Result result = csf_result(draws, frequencies, thresholds_along(trials, model).points);
-  result.estimates.push_back(Estimate::of(
-      "exponent", "", over_draws(draws, [](const double* at) { return std::exp(at[4]); })));
+  result.estimates.push_back(Estimate::of("exponent", "", over_draws(draws, [](const double* at) {
+                                            return std::exp(at[csf_log_exponent]);
+                                          })));
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/math/tools/minima.hpp>
 #include <cmath>
 
 #include "analysis/fits/log_scale.hpp"
@@ -14,45 +15,54 @@
 namespace dipper {
 namespace {
 
+/// The transducer at one point of the posterior.
+struct LeggeFoley {
+  double log_detection;  // the threshold without a pedestal
+  double log_z;
+  double p;
+  double q;
+
+  explicit LeggeFoley(const double* at)
+      : log_detection(at[0]), log_z(at[0] + at[1]), p(at[2]), q(at[2] - at[3]) {}
+};
+
 double dipper_log_threshold(const double* parameters, double pedestal) {
-  if (pedestal <= 0) return parameters[0];
-  const double p = parameters[2];
-  const double q = p - parameters[3];
+  const LeggeFoley curve(parameters);
+  if (pedestal <= 0) return curve.log_detection;
   // The log response and its slope, against u = ln(c / z).
   const auto response = [&](double u) {
-    const double power = std::exp(std::min(q * u, 700.0));
-    return std::pair(p * u - std::log1p(power), p - q * power / (1 + power));
+    const double power = std::exp(std::min(curve.q * u, 700.0));
+    return std::pair(curve.p * u - std::log1p(power), curve.p - curve.q * power / (1 + power));
   };
-  const double log_z = parameters[0] + parameters[1];
-  const double base = std::log(pedestal) - log_z;
+  const double detection = curve.log_detection - curve.log_z;
+  const double base = std::log(pedestal) - curve.log_z;
   const double at_base = response(base).first;
-  const double wanted = at_base + std::log1p(std::exp(response(-parameters[1]).first - at_base));
+  const double wanted = at_base + std::log1p(std::exp(response(detection).first - at_base));
   // It is concave, so Newton's method climbs to the root from below and cannot overshoot.
-  double u = std::max(base, -parameters[1]);
+  double u = std::max(base, detection);
   for (int i = 0; i < 50; ++i) {
     const auto [value, slope] = response(u);
     const double step = (wanted - value) / slope;
     u += step;
     if (step < 1e-4 * (u - base)) break;
   }
-  return log_z + base + std::log(std::expm1(std::max(u - base, 1e-15)));
+  return curve.log_z + base + std::log(std::expm1(std::max(u - base, 1e-15)));
 }
 
-/// The pedestal that gives the lowest threshold, by golden section.
+/// The pedestal that gives the lowest threshold.
 double dip_pedestal(const double* parameters) {
-  constexpr double golden = 0.381966;
-  const auto height = [&](double x) { return dipper_log_threshold(parameters, std::exp(x)); };
-  Span bracket{parameters[0] - 4, parameters[0] + 6};
-  double best = bracket.low + golden * bracket.length();
-  double lowest = height(best);
-  while (bracket.length() > 0.01) {
-    const double other = bracket.low + bracket.high - best;
-    const double there = height(other);
-    const double loser = there < lowest ? best : other;
-    if (there < lowest) std::tie(best, lowest) = std::pair(other, there);
-    (loser < best ? bracket.low : bracket.high) = loser;
-  }
-  return std::exp(best);
+  constexpr int bits = 10;  // to about 0.5%
+  const auto pedestal = [&](double log_ratio) {
+    return std::exp(LeggeFoley(parameters).log_detection + log_ratio);
+  };
+  const auto height = [&](double x) { return dipper_log_threshold(parameters, pedestal(x)); };
+  return pedestal(boost::math::tools::brent_find_minima(height, -4.0, 6.0, bits).first);
+}
+
+/// The log of the threshold without a pedestal, over that at the dip.
+double dip_depth(const double* parameters) {
+  return std::max(0.0, dipper_log_threshold(parameters, 0) -
+                           dipper_log_threshold(parameters, dip_pedestal(parameters)));
 }
 
 /// A curve that never falls: t (1 + (pedestal / knee)^k)^(exponent / k). The parameters are ln t,
@@ -84,6 +94,37 @@ bool shows_dip(std::span<const ThresholdPoint> points, const ParameterDraws& dra
   return student_p(std::sqrt(std::expm1(ratio / count) * (count - 4)), count - 4) < 0.05;
 }
 
+std::vector<Estimate> dipper_estimates(const ParameterDraws& draws, bool dips, Unit unit) {
+  std::vector<Estimate> estimates;
+  const auto add = [&](const char* name, const char* label, Unit in, const auto& value) {
+    estimates.push_back(Estimate::of(name, label, over_draws(draws, value), in));
+  };
+  add("detection_threshold", "threshold without pedestal", unit,
+      [](const double* at) { return std::exp(LeggeFoley(at).log_detection); });
+  if (dips) add("dip_pedestal", "pedestal at the dip", unit, dip_pedestal);
+  add("facilitation", "facilitation", Unit::decibels,
+      [](const double* at) { return in_decibels(dip_depth(at)); });
+  add("handle_exponent", "handle exponent", Unit::none,
+      [](const double* at) { return 1 - (LeggeFoley(at).p - LeggeFoley(at).q); });
+  add("p", "p", Unit::none, [](const double* at) { return LeggeFoley(at).p; });
+  add("q", "q", Unit::none, [](const double* at) { return LeggeFoley(at).q; });
+  add("z", "z", unit, [](const double* at) { return std::exp(LeggeFoley(at).log_z); });
+  return estimates;
+}
+
+std::string dipper_finding(const Result& result, Unit unit) {
+  const std::string dip =
+      result.find("dip_pedestal") == nullptr
+          ? "there is no clear dip"
+          : fmt::format("{} lower on a pedestal of {}",
+                        to_label(result.interval("facilitation"), Unit::decibels),
+                        to_label(result.interval("dip_pedestal"), unit));
+  return fmt::format(
+      "The threshold is {} without a pedestal, and {}. On high pedestals its exponent is {}.",
+      to_label(result.interval("detection_threshold"), unit), dip,
+      to_label(result.interval("handle_exponent")));
+}
+
 }  // namespace
 
 Result fit_threshold_vs_pedestal(std::span<const ThresholdPoint> points, Unit unit) {
@@ -109,39 +150,18 @@ Result fit_threshold_vs_pedestal(std::span<const ThresholdPoint> points, Unit un
   const ParameterDraws draws = sample_curve(
       points, dipper_log_threshold,
       {{logs.low - 2, logs.high + 2}, {std::log(0.1), std::log(30)}, {1, 5}, {0.05, 1}});
-  const auto add = [&](const char* name, const char* label, Unit in, const auto& value) {
-    result.estimates.push_back(Estimate::of(name, label, over_draws(draws, value), in));
-  };
-  add("detection_threshold", "threshold without pedestal", unit,
-      [](const double* at) { return std::exp(at[0]); });
   const bool dips = shows_dip(points, draws, logs, pedestals);
-  if (dips) add("dip_pedestal", "pedestal at the dip", unit, dip_pedestal);
-  add("facilitation", "facilitation", Unit::decibels, [](const double* at) {
-    return in_decibels(std::max(0.0, at[0] - dipper_log_threshold(at, dip_pedestal(at))));
-  });
-  add("handle_exponent", "handle exponent", Unit::none, [](const double* at) { return 1 - at[3]; });
-  add("p", "p", Unit::none, [](const double* at) { return at[2]; });
-  add("q", "q", Unit::none, [](const double* at) { return at[2] - at[3]; });
-  add("z", "z", unit, [](const double* at) { return std::exp(at[0] + at[1]); });
+  result.estimates = dipper_estimates(draws, dips, unit);
   result.estimates.push_back(rms_error(points, draws, dipper_log_threshold));
-
-  std::string dip_text = "and there is no clear dip";
-  if (dips) {
-    const Interval dip = result.interval("dip_pedestal");
-    dip_text =
-        fmt::format("and {} lower on a pedestal of {}",
-                    to_label(result.interval("facilitation"), Unit::decibels), to_label(dip, unit));
-    const bool dip_tested = std::ranges::any_of(points, [&](const ThresholdPoint& point) {
-      return point.at > dip.value / 4 && point.at < dip.value * 4;
-    });
-    if (!dip_tested)
-      result.warnings.emplace_back(
-          "no pedestal was tested near the dip, so its depth rests on the curve's shape");
+  result.finding = dipper_finding(result, unit);
+  const double dip = result.interval("dip_pedestal").value;
+  const auto is_near_dip = [&](double pedestal) {
+    return pedestal > dip / 4 && pedestal < dip * 4;
+  };
+  if (dips && std::ranges::none_of(points, is_near_dip, &ThresholdPoint::at)) {
+    result.warnings.emplace_back(
+        "no pedestal was tested near the dip, so its depth rests on the curve's shape");
   }
-  result.finding = fmt::format(
-      "The threshold is {} without a pedestal, {}. On high pedestals its exponent is {}.",
-      to_label(result.interval("detection_threshold"), unit), dip_text,
-      to_label(result.interval("handle_exponent")));
   std::vector<Series>& series = std::get<Plot>(result.figures.front().content).series;
   series.insert(series.begin(),
                 curve_band(draws, pedestals, [](const double* parameters, double at) {

@@ -147,9 +147,10 @@ void judge_fit(PsychometricFit& fit, const Span& tested, const PsychometricPrior
         "the blocks scatter about the curve more than chance allows (p < 0.01). The subject may "
         "have drifted, or another sigmoid may suit");
   }
-  if (fit.lapse.low > 0.06 && !fit.model.lapse)
+  if (fit.lapse.low > 0.06 && !fit.model.lapse) {
     fit.warnings.emplace_back(
         "the lapse rate is above 6%: even the easiest levels are often missed");
+  }
 }
 
 }  // namespace

@@ -7,8 +7,9 @@
 
 namespace dipper {
 
-ExtremeDistortions extreme_distortions(const Metric& metric, int width, int height, int steps) {
-  steps = std::min(steps, width * height);
+ExtremeDistortions extreme_distortions(const Metric& metric, int width, int height) {
+  constexpr int most_steps = 40;
+  const int steps = std::min(most_steps, width * height);
   Image next(width, height);
   (Key(0) / "distortions").fill_normal(next.pixels());
   std::vector<Image> basis;

@@ -17,6 +17,6 @@ struct ExtremeDistortions {
 /// The eigenvectors of Eq. 14 with the largest and the smallest eigenvalue, by Lanczos's method.
 /// Many eigenvalues of an image lie close together, so each is a mixture of nearly extreme ones;
 /// its distance is that of the image returned.
-ExtremeDistortions extreme_distortions(const Metric& metric, int width, int height, int steps = 40);
+ExtremeDistortions extreme_distortions(const Metric& metric, int width, int height);
 
 }  // namespace dipper

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <vector>
 
+#include "core/fft.hpp"
 #include "core/image.hpp"
 
 namespace dipper {
@@ -49,7 +49,7 @@ Image over_half_spectrum(int side, Function value) {
   Image gains(side / 2 + 1, side);
   for (int row = 0; row < side; ++row) {
     for (int column = 0; column < gains.width(); ++column)
-      gains(column, row) = static_cast<float>(value(column, 2 * row <= side ? row : row - side));
+      gains(column, row) = static_cast<float>(value(column, signed_frequency(row, side)));
   }
   return gains;
 }
