@@ -84,8 +84,7 @@ double equivalent_rise(NoisePoints points, double cost, Result& result) {
   if (spare == 0 || chi_square_p(2 * cost, spare) > 0.01) return z95 * z95 / 2;
   result.warnings.push_back(
       fmt::format("The thresholds stray from the curve by more than their errors allow (chi-square "
-                  "{:.3g} on {} "
-                  "degrees of freedom), and the intervals are wider for it.",
+                  "{:.3g} on {} degrees of freedom), and the intervals are wider for it.",
                   2 * cost, spare));
   return least_squares_rise(cost, spare);
 }

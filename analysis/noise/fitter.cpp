@@ -8,9 +8,9 @@
 
 #include "analysis/noise/function_fit.hpp"
 #include "analysis/noise/threshold_fit.hpp"
+#include "analysis/noise/visible_distortions.hpp"
 #include "analysis/psychometric/fit.hpp"
 #include "analysis/psychometric/study_counts.hpp"
-#include "analysis/vision/distortions.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -204,8 +204,7 @@ Result NoiseFitter::completed(Result result) const {
   if (eye_.aim.energy_held < Eye::least_energy_held) {
     result.warnings.push_back(
         fmt::format("A grid of {} holds only {:.0f}% of a target's energy, and the model does not "
-                    "see the rest. "
-                    "Use a finer `grid`.",
+                    "see the rest. Use a finer `grid`.",
                     retina.grid, 100 * eye_.aim.energy_held));
   }
   if (result.find("beta_early") == nullptr) return result;
@@ -216,46 +215,23 @@ Result NoiseFitter::completed(Result result) const {
   result.estimates.push_back({"grid", "grid", static_cast<double>(retina.grid)});
   result.estimates.push_back({.name = "field", .value = retina.field.value, .unit = Unit::degrees});
   result.estimates.push_back({"scales", "", static_cast<double>(retina.scales)});
-  for (const int condition : settings_.distortions) add_distortions(result, condition - 1);
+
+  InnerNoise noise = settings_.known;
+  noise.beta_early = early.value;
+  noise.beta_late = result.interval("beta_late").value;
+  if (settings_.fit_decision) noise.decision = result.interval("decision_noise").value;
+  for (const int number : settings_.distortions)
+    add_distortions(result, eye_, pedestal_of(number - 1), noise, number, label_of(number - 1, 0));
   return result;
 }
 
-void NoiseFitter::add_distortions(Result& result, int condition) const {
-  InnerNoise noise = settings_.known;
-  noise.beta_early = result.interval("beta_early").value;
-  noise.beta_late = result.interval("beta_late").value;
-  if (settings_.fit_decision) noise.decision = result.interval("decision_noise").value;
+StimulusPair NoiseFitter::pedestal_of(int condition) const {
   SceneBuilder builder(*protocol_);
   const double level = easiest_level(*protocol_, condition).value_or(Measure{}).value;
   StimulusPair pair = Viewer(eye_.aim, protocol_->station.scale())
                           .pair(*builder.build(variables_at(*protocol_, condition, level)));
   pair.increment *= 0;
-
-  const Retina& retina = eye_.aim.retina;
-  const ExtremeDistortions found =
-      extreme_distortions(Metric(eye_.model, pair, noise), retina.grid, retina.grid);
-  const auto background = static_cast<float>(retina.background.value);
-  for (float& pixel : pair.base.pixels()) pixel = pixel / background - 1;
-  Gallery gallery{{{"pedestal", pair.base, std::max(0.01, peak(pair.base))}}};
-  const auto add = [&](const std::string& which, const Distortion& distortion) {
-    const double gain = d_prime_at(0.75) / std::sqrt(distortion.squared_distance) / background;
-    const Image contrast = plus(Image(retina.grid, retina.grid), distortion.direction, gain);
-    const Measure threshold{gain / retina.grid, Unit::fraction};
-    const auto pixels = contrast.pixels();
-    result.estimates.push_back(
-        {.name = fmt::format("{}_visible_{}", which, condition + 1),
-         .value = threshold.value,
-         .more = {{"image", Numbers({pixels.begin(), pixels.end()}, retina.grid)}},
-         .unit = Unit::fraction});
-    gallery.pictures.push_back(
-        {fmt::format("{} visible: threshold {} RMS", which, threshold.label()), contrast});
-  };
-  add("most", found.most_visible);
-  add("least", found.least_visible);
-  result.figures.push_back(
-      {"The most and least visible distortions: " + label_of(condition, 0),
-       "Eigenvectors of Eq. 14 at the fitted noise, each at its own full scale.",
-       std::move(gallery)});
+  return pair;
 }
 
 void check_noise_fit(const Protocol& protocol, const NoiseFitSettings& settings, Fields& fields) {

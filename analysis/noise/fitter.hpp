@@ -52,7 +52,7 @@ class NoiseFitter {
   [[nodiscard]] Unit level_unit() const;
   [[nodiscard]] std::string label_of(int condition, int phase) const;
   [[nodiscard]] Result completed(Result result) const;
-  void add_distortions(Result& result, int condition) const;
+  [[nodiscard]] StimulusPair pedestal_of(int condition) const;
 
   std::shared_ptr<const Protocol> protocol_;
   NoiseFitSettings settings_;
