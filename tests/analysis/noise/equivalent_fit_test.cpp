@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "tests/analysis/noise/studies.hpp"
+#include "tests/analysis/noise/noise_study.hpp"
 #include "tests/support/process.hpp"
 
 namespace dipper {

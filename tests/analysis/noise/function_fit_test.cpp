@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "tests/analysis/noise/studies.hpp"
+#include "tests/analysis/noise/noise_study.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 

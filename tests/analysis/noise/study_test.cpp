@@ -4,7 +4,7 @@
 
 #include "analysis/noise/fitter.hpp"
 #include "analysis/vision/metric.hpp"
-#include "tests/analysis/noise/studies.hpp"
+#include "tests/analysis/noise/noise_study.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 
@@ -33,7 +33,7 @@ TEST_CASE("the analysis recovers the early_late observer from a study") {
       0.4, 2);
 }
 
-TEST_CASE("the analysis recovers the observer when one interval holds either stimulus") {
+TEST_CASE("the analysis recovers the observer from a choice between two positions") {
   const std::string yaml = noise_study::yaml(
       noise_study::both_pedestals, noise_study::constant_stimuli,
       "{kind: early_late_noise, grid: 32}",
