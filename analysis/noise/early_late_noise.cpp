@@ -18,7 +18,7 @@ class EarlyLateNoise final : public Analysis {
     for (const Group& group : group_trials(data, by_)) {
       results.push_back(fitter.fit_answers(answers_in(group.trials)));
       results.back().group = group.key;
-      name_group_in(results.back());
+      results.back().name_group();
     }
     return results;
   }

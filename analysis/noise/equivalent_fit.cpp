@@ -64,12 +64,10 @@ Figure threshold_against_noise(NoisePoints points, const EquivalentCurve& curve,
   Series fit{"fit", Series::Style::line, 0};
   for (const double noise : log_spaced(from, 1.2 * *noises.rbegin(), 60))
     fit.add(noise, std::exp(EquivalentCurve::log_threshold(curve.best.at, curve.power, noise)));
-  Plot plot{
-      {.label = curve.power == 2 ? "external noise (RMS)" : "external noise (variance)",
-       .logarithmic = true,
-       .percent = noise_unit == Unit::fraction},
-      {.label = "threshold", .logarithmic = true, .percent = threshold_unit == Unit::fraction},
-      {std::move(fit), std::move(data)}};
+  Plot plot{Axis::of(curve.power == 2 ? "external noise (RMS)" : "external noise (variance)",
+                     noise_unit, true),
+            Axis::of("threshold", threshold_unit, true),
+            {std::move(fit), std::move(data)}};
   if (equivalent >= from && equivalent <= *noises.rbegin())
     plot.guides.push_back({Guide::At::x, equivalent, "equivalent noise"});
   return {"Threshold against external noise",

@@ -105,12 +105,9 @@ Result NoiseFitter::fit_functions(std::span<const AnsweredSight> rows) const {
     }
     conditions.push_back({label_of(run[0].condition, run[0].phase), last.pedestal, last.noisy});
   }
-  const Unit unit = level_unit();
-  const Axis level{.label = protocol_->arrangement.vary +
-                            (symbol(unit).empty() ? "" : fmt::format(" ({})", symbol(unit))),
-                   .logarithmic = std::ranges::none_of(
-                       cells, [](const auto& cell) { return cell.count.level < 0; }),
-                   .percent = unit == Unit::fraction};
+  const auto is_negative = [](const NoiseCell& cell) { return cell.count.level < 0; };
+  const Axis level =
+      Axis::of(protocol_->arrangement.vary, level_unit(), std::ranges::none_of(cells, is_negative));
   return fit_noise_to_functions(cells, conditions, settings_, level);
 }
 

@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "analysis/psychometric/curve_posterior.hpp"
-#include "analysis/psychometric/figures.hpp"
+#include "analysis/psychometric/levels.hpp"
 #include "analysis/psychometric/threshold_curves.hpp"
 #include "core/log_parabola.hpp"
 #include "core/vector_math.hpp"
@@ -84,8 +84,8 @@ Result csf_result(const ParameterDraws& draws, const Span& frequencies,
   result.figures.push_back({"Contrast sensitivity",
                             "The curve is a truncated log-parabola, with its 95% band. Points are "
                             "the frequencies that have a threshold of their own.",
-                            Plot{axis_for("frequency", Unit::cpd, true),
-                                 axis_for("sensitivity", Unit::none, true),
+                            Plot{Axis::of("frequency", Unit::cpd, true),
+                                 Axis::of("sensitivity", Unit::none, true),
                                  {band, measured}}});
   return result;
 }

@@ -27,7 +27,7 @@ class CurveAnalysis final : public Analysis {
     parallel_for(static_cast<int>(groups.size()), [&](int i) {
       results[i] = fit(groups[i].trials);
       results[i].group = groups[i].key;
-      name_group_in(results[i]);
+      results[i].name_group();
     });
     return results;
   }

@@ -9,7 +9,6 @@
 
 #include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/curve_posterior.hpp"
-#include "analysis/psychometric/figures.hpp"
 #include "analysis/psychometric/threshold_curves.hpp"
 
 namespace dipper {
@@ -141,7 +140,7 @@ Result fit_threshold_vs_pedestal(std::span<const ThresholdPoint> points, Unit un
   result.figures.push_back(
       {"Threshold against pedestal",
        "The curve is Legge and Foley's transducer, with its 95% band.",
-       Plot{axis_for("pedestal", unit, true), axis_for("threshold", unit, true), {measured}}});
+       Plot{Axis::of("pedestal", unit, true), Axis::of("threshold", unit, true), {measured}}});
   if (const std::string cause = too_few_points(points, "pedestals"); !cause.empty())
     return result.undetermined(cause);
   if (std::ranges::min(points, {}, &ThresholdPoint::at).at < 0)

@@ -1,7 +1,5 @@
 #include "analysis/psychometric/figures.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -28,12 +26,6 @@ Series curve_with_band(const PsychometricFit& fit, const Span& levels, bool loga
 
 }  // namespace
 
-Axis axis_for(const std::string& name, Unit unit, bool logarithmic) {
-  return {.label = symbol(unit).empty() ? name : fmt::format("{} ({})", name, symbol(unit)),
-          .logarithmic = logarithmic,
-          .percent = unit == Unit::fraction};
-}
-
 Plot psychometric_plot(const PsychometricFit& fit, const LevelNames& names) {
   constexpr int most_points = 24;
   Plot plot{
@@ -54,7 +46,7 @@ Plot psychometric_plot(const PsychometricFit& fit, const LevelNames& names) {
     data.add(fit.model.level_of(level.x), level.successes / level.trials);
     data.trials.push_back(level.trials);
   }
-  plot.x = axis_for(names.level, names.unit, fit.model.logarithmic() || suits_log_axis(data.x));
+  plot.x = Axis::of(names.level, names.unit, fit.model.logarithmic() || suits_log_axis(data.x));
   if (fit.model.guess > 0.0) plot.guides.push_back({Guide::At::y, *fit.model.guess});
   if (fit.undetermined.empty())
     plot.series.push_back(

@@ -8,8 +8,6 @@
 
 #include "analysis/fits/log_scale.hpp"
 #include "analysis/fits/sample_mean.hpp"
-#include "analysis/psychometric/figures.hpp"
-#include "core/text.hpp"
 
 namespace dipper {
 namespace {
@@ -60,7 +58,7 @@ Plot plot_by_group(std::vector<const Result*> results, std::size_t across,
       unit = parse_measure(value.text, {}).value_or(Measure{}).unit;
   }
   const bool rate = unit == Unit::cpd || unit == Unit::hertz;
-  plot.x = axis_for(results.front()->group[across].name, unit,
+  plot.x = Axis::of(results.front()->group[across].name, unit,
                     numbers && *places.begin() >= 0 &&
                         (rate || suits_log_axis({places.upper_bound(0), places.end()})));
   plot.x.whole_numbers = std::ranges::all_of(places, [](double x) { return x == std::round(x); });
@@ -88,13 +86,14 @@ std::optional<Figure> estimate_by_group(std::span<const Result> results, const s
     for (Series& series : plot.series) series.style = Series::Style::points;
   }
   const Estimate& estimate = *shown.front()->find(name);
-  plot.y = axis_for(estimate.label, estimate.unit, logarithmic);
+  plot.y = Axis::of(estimate.label, estimate.unit, logarithmic);
   return Figure{fmt::format("The {} by {}", estimate.label, shown.front()->group[across].name),
                 estimate.low.values.empty() ? "One point for each group." : "With 95% intervals.",
                 std::move(plot)};
 }
 
-/// A sentence that gives the lowest and the highest of an estimate, with their groups.
+/// What follows "the" in a sentence that gives the lowest and the highest of an estimate. Empty if
+/// no result has it.
 std::string extremes_of(std::span<const Result> results, const std::string& name) {
   std::vector<const Result*> fitted;
   for (const Result& result : results) {
@@ -104,16 +103,15 @@ std::string extremes_of(std::span<const Result> results, const std::string& name
   const auto [lowest, highest] = std::ranges::minmax(
       fitted, {}, [&](const Result* result) { return result->interval(name).value; });
   const Estimate& estimate = *lowest->find(name);
-  const auto told = [&](const Result* result) {
-    return to_label(result->interval(name), estimate.unit) +
-           (result->group.empty() ? "" : " with " + to_label(result->group));
+  const auto value = [&](const Result* result) {
+    return to_label(result->interval(name), estimate.unit);
   };
-  if (lowest == highest) return fmt::format("The {} is {}.", estimate.label, told(lowest));
-  return fmt::format("The {} ranges from {} to {}.", estimate.label, told(lowest), told(highest));
-}
-
-std::string after_opening(const std::string& opening, const std::string& sentence) {
-  return opening + ", " + lower(sentence.substr(0, 1)) + sentence.substr(1);
+  if (lowest == highest)
+    return fmt::format("{} is {}{}.", estimate.label, value(lowest),
+                       to_label(lowest->group, " with "));
+  return fmt::format("{} is lowest{}, at {}, and highest{}, at {}.", estimate.label,
+                     to_label(lowest->group, " with "), value(lowest),
+                     to_label(highest->group, " with "), value(highest));
 }
 
 }  // namespace
@@ -136,17 +134,11 @@ Figure figure_of(std::string title, std::string caption, std::vector<Panels::Pan
   return {std::move(title), std::move(caption), std::move(panels.front().plot)};
 }
 
-void name_group_in(Result& result) {
-  if (result.group.empty()) return;
-  for (Figure& figure : result.figures) figure.title += ", " + to_label(result.group);
-  if (!result.finding.empty())
-    result.finding = after_opening("With " + to_label(result.group), result.finding);
-}
-
 void summarise_groups(std::vector<Result>& results, const std::string& name, bool logarithmic) {
   if (results.size() < 2) return;
   for (Result& result : results) result.finding.clear();
-  results.back().finding = extremes_of(results, name);
+  if (const std::string extremes = extremes_of(results, name); !extremes.empty())
+    results.back().finding = "The " + extremes;
   if (auto figure = estimate_by_group(results, name, logarithmic))
     results.back().figures.push_back(std::move(*figure));
 }
@@ -183,7 +175,7 @@ std::vector<Result> means_across(std::span<const SubjectResults> subjects, const
   }
   summarise_groups(results, name, in_ratios);
   if (!results.empty())
-    results.back().finding = after_opening("Across subjects", extremes_of(results, name));
+    results.back().finding = "Across subjects, the " + extremes_of(results, name);
   return results;
 }
 

@@ -13,9 +13,6 @@ namespace dipper {
 /// One plot, or panels on one scale if there are several.
 Figure figure_of(std::string title, std::string caption, std::vector<Panels::Panel> panels);
 
-/// Puts the result's group into its finding and its figures' titles.
-void name_group_in(Result& result);
-
 /// If there are several results, leaves one finding for all, on the last, with a figure of the
 /// estimate against the groups.
 void summarise_groups(std::vector<Result>& results, const std::string& name, bool logarithmic);

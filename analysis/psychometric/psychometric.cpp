@@ -60,8 +60,7 @@ class PsychometricAnalysis final : public Analysis {
 
   void group_by_compared(Fields& fields, const Protocol& protocol) {
     const std::string& name = options_.compare();
-    if (name != "session" && name != "block" && name != "phase")
-      check_variable(fields, "compare", name, protocol);
+    if (!is_period(name) && name != "expected") check_variable(fields, "compare", name, protocol);
     const bool in_condition = std::ranges::count(by_, "condition") > 0 &&
                               protocol.conditions.front().find(name) != nullptr;
     if (!in_condition && std::ranges::count(by_, name) == 0) by_.push_back(name);

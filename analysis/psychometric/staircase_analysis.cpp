@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/psychometric/figures.hpp"
 #include "analysis/psychometric/group_summary.hpp"
 #include "analysis/psychometric/study_counts.hpp"
 #include "core/text.hpp"
@@ -68,8 +67,8 @@ class StaircaseAnalysis final : public Analysis {
         Result& result = results.emplace_back(read_run(run, answers, unit));
         result.group = group.key;
         if (tracks.size() > 1)
-          result.group.push_back({"condition", std::to_string(condition + 1), condition + 1});
-        Plot plot = staircase_plot(run, answers, axis_for(protocol.arrangement.vary, unit, false));
+          result.group.push_back(GroupValue::numbered("condition", condition + 1));
+        Plot plot = staircase_plot(run, answers, Axis::of(protocol.arrangement.vary, unit, false));
         if (result.status == Status::ok)
           plot.guides.push_back({Guide::At::y, result.interval("threshold").value});
         panels.push_back({to_label(result.group), std::move(plot)});

@@ -30,10 +30,7 @@ std::vector<Measure> procedure_levels(const Observation& trial, const std::strin
 }  // namespace
 
 Measure value_on(const Observation& trial, const std::string& variable) {
-  const Node* value = trial.record.plan.variables.map().find(variable);
-  const auto measure = value != nullptr
-                           ? parse_measure(value->text, trial.sitting->protocol->station.scale())
-                           : std::nullopt;
+  const std::optional<Measure> measure = trial.measure_of(variable);
   if (!measure) throw std::runtime_error(quote(variable) + " is not a quantity on every trial");
   return *measure;
 }
