@@ -190,8 +190,10 @@ std::string flaw_in(std::span<const Level> levels, const PsychometricModel& mode
   }
   if (forced && best_z_above(*model.guess, levels, model.decreasing) < clear)
     return "performance is not clearly above chance at any level. Add easier levels, or trials";
-  // An adaptive run keeps to the levels at which the answers are alike, so it shows little trend.
-  if (!forced && !model.adaptive && trend < 2) {
+  // An adaptive run keeps to the levels at which the answers are alike, so its trend is slow to
+  // show. With steps of a quarter of the sd, 99 staircases in 100 reach this, at any length.
+  const double least_trend = model.adaptive ? std::min(2.0, std::sqrt(total.trials) / 6) : 2;
+  if (!forced && trend < least_trend) {
     return "the answers change with the level no more than by chance. Widen the range of levels, "
            "or add trials";
   }

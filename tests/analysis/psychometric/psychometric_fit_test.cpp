@@ -84,6 +84,25 @@ TEST_CASE("an observer who only guesses is hardly ever given a threshold") {
   CHECK(given <= 6);
 }
 
+TEST_CASE(
+    "flat answers at an adaptive run's levels get no point of equality, and a staircase does") {
+  const PsychometricModel model{.equal_asymptotes = true, .adaptive = true};
+  int flat_given = 0;
+  int tracked = 0;
+  for (int run = 0; run < 100; ++run) {
+    const auto flat = simulated_counts({}, {100, 1, 0, 0.5}, even_levels(1, 10, 10), 40, Key(run));
+    flat_given += fit_psychometric(flat, model).undetermined.empty() ? 1 : 0;
+    std::vector<Count> track;
+    for (double level = 2; track.size() < 40; level += 0.5 - track.back().successes) {
+      const auto trial = static_cast<std::uint32_t>(track.size());
+      track.push_back({level, Key(run).normal(trial) < level ? 1.0 : 0, 1});
+    }
+    tracked += fit_psychometric(track, model).undetermined.empty() ? 1 : 0;
+  }
+  CHECK(flat_given <= 6);
+  CHECK(tracked >= 97);
+}
+
 TEST_CASE("each sigmoid recovers its own observer, rising or falling, in each task") {
   for (int i = 0; i < 6; ++i) {
     for (PsychometricModel model :
