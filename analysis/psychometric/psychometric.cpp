@@ -6,9 +6,26 @@
 #include "analysis/psychometric/study_counts.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "protocols/substitution.hpp"
 
 namespace dipper {
 namespace {
+
+/// Whether the task's two alternatives lie on either side of 0, with the level as their distance
+/// from it. So it is with an offset to the left or to the right.
+bool has_two_sides(const Protocol& protocol) {
+  const Task& task = protocol.task;
+  if (task.is_detection || task.alternatives.size() != 2) return false;
+  if (to_json(task.contents.front().show) == to_json(task.contents.back().show) &&
+      !names_used(protocol.source.tree).contains("choice"))
+    return false;
+  return std::ranges::all_of(protocol.procedures, [](const auto& procedure) {
+    if (!procedure || procedure->levels().empty()) return false;
+    const Measure lowest = procedure->levels().front();
+    return lowest.value >= 0 && lowest.unit != Unit::decibels &&
+           procedure->traits().response.empty() && !procedure->traits().decreasing;
+  });
+}
 
 class PsychometricAnalysis final : public Analysis {
  public:
@@ -24,6 +41,10 @@ class PsychometricAnalysis final : public Analysis {
                                          "Count this response instead of correct answers, as for "
                                          "a point of subjective equality."})
                     .value_or("");
+    const auto is_signed = fields.maybe<bool>(
+        {"signed",
+         "Take the level as negative on trials in which `response` is the wrong answer. It is the "
+         "default for a choice between two stimuli whose levels are not below 0."});
     pool_ = static_cast<Pooling>(fields.choice(
         {"pool",
          "Trials at one level make one count: all of them, or those of each session or block, "
@@ -36,6 +57,12 @@ class PsychometricAnalysis final : public Analysis {
     if (!response_.empty() && protocol->task.response_named(response_) == nullptr) {
       fields.mistake("response", quote(response_) + " is not one of the task's responses",
                      "Name a choice, or an interval's number");
+    }
+    signed_ = is_signed.value_or(!response_.empty() && level_ == protocol->arrangement.vary &&
+                                 has_two_sides(*protocol));
+    if (signed_ && response_.empty()) {
+      fields.mistake("signed", "a signed level needs a response to count",
+                     "Name the response of the positive side with `response`");
     }
     if (!options_.compare().empty()) group_by_compared(fields, *protocol);
   }
@@ -51,7 +78,7 @@ class PsychometricAnalysis final : public Analysis {
       std::span<const SubjectResults> subjects) const override {
     // A point of equality may lie on either side of 0; a threshold varies between people in ratio.
     const PsychometricModel model =
-        options_.applied_to(model_for(*subjects.front().data.protocol, 0, response_));
+        options_.applied_to(model_of({&subjects.front().data.trials.back()}));
     return means_across(subjects, "threshold", !model.equal_asymptotes || model.logarithmic());
   }
 
@@ -66,20 +93,29 @@ class PsychometricAnalysis final : public Analysis {
     if (!in_condition && std::ranges::count(by_, name) == 0) by_.push_back(name);
   }
 
+  [[nodiscard]] PsychometricModel model_of(const Observations& trials) const {
+    PsychometricModel model = model_for(trials, level_, response_);
+    if (signed_) model.sigmoid = Sigmoid::normal;
+    return model;
+  }
+
   [[nodiscard]] FittedGroup fit(const Group& group) const {
     const Observation& last = *group.trials.back();
     const Protocol& protocol = *last.sitting->protocol;
     const Procedure& procedure = *protocol.procedures[last.record.plan.condition - 1];
-    LevelNames names{level_, unit_of(group.trials, level_)};
+    LevelNames names{signed_ ? "signed " + level_ : level_, unit_of(group.trials, level_)};
     const std::string counted = response_.empty() ? procedure.traits().response : response_;
     if (!counted.empty() || protocol.task.is_detection)
       names.counted = quote(counted.empty() ? "yes" : counted);
-    return fit_group(group.key, pooled(group.trials), model_for(group.trials, level_, response_),
-                     options_, names);
+    return fit_group(group.key, pooled(group.trials), model_of(group.trials), options_, names);
   }
 
   [[nodiscard]] std::vector<Count> pooled(const Observations& trials) const {
     std::vector<Count> counts = counts_of(trials, level_, response_);
+    for (std::size_t i = 0; signed_ && i < trials.size(); ++i) {
+      if (trials[i]->record.expected != response_ && counts[i].level != Count::blank)
+        counts[i].level = -counts[i].level;
+    }
     if (pool_ == Pooling::level) return counts;
     std::vector<int> blocks;
     std::map<std::pair<int, int>, int> numbers;
@@ -94,6 +130,7 @@ class PsychometricAnalysis final : public Analysis {
   PsychometricOptions options_;
   std::string level_;
   std::string response_;
+  bool signed_ = false;
   Pooling pool_ = Pooling::level;
   std::vector<std::string> by_;
 };

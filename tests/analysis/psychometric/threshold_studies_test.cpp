@@ -161,6 +161,34 @@ TEST_CASE("a study of pedestals gives its dipper") {
   CHECK(results[0].find("dip_pedestal") != nullptr);
 }
 
+TEST_CASE("counting one of two responses signs the level, and finds the subject's bias") {
+  const auto fit = [](const std::string& show, const std::string& fields) {
+    const CheckedProtocol checked = protocol_from(fmt::format(R"(dipper: 1
+stimuli:
+  right: {{kind: rectangle, size: 0.2 deg, contrast: 50%, x: $level}}
+  left: {{like: right, x: -$level}}
+task: {{kind: classify, choices: {{left: left, right: right}}{}}}
+timeline: [{{show: $stimulus, for: 50 ms}}, {{until: response}}]
+procedure: {{kind: constant, levels: [0.1 deg, 0.2 deg, 0.4 deg, 0.8 deg], repeats: 200}}
+analyses: [{{kind: psychometric, response: right{}}}])",
+                                                              show, fields));
+    DataSet data = simulated_data(checked, "{kind: scripted, correct: [true]}");
+    for (Observation& trial : data.trials) {
+      const double side = show.empty() && trial.record.expected == "left" ? -1 : 1;
+      const double seen =
+          side * trial.level().value() + 0.2 * Key(1).normal(trial.record.plan.trial);
+      trial.record.response = seen > 0.25 ? "right" : "left";
+    }
+    return run_analyses(checked.analyses, {&data, 1}).at(0);
+  };
+  for (const char* show : {"", ", show: right"}) {
+    const Result result = fit(show, "");
+    CHECK(std::abs(result.interval("threshold").value - 0.25) < 0.04);
+    CHECK(covers_value(result.interval("width"), 0.2 * 2 * normal_quantile(0.95)));
+  }
+  CHECK(!covers_value(fit("", ", signed: false").interval("threshold"), 0.25));
+}
+
 TEST_CASE("levels that the conditions set are fitted as a procedure's are") {
   const CheckedProtocol checked = small_study(
       "conditions: {cross: {pedestal: [0, 1%, 4%, 16%], level: [1%, 2%, 3%, 5%, 0]}}\n"
