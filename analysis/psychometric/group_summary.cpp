@@ -12,15 +12,16 @@
 namespace dipper {
 namespace {
 
-/// The place in the key of the name that takes the most values, with numbers preferred.
+/// The place in the key of the name that takes the most values. Among equals, it is the first that
+/// is a number, or else the first.
 std::size_t widest_name(std::span<const Result* const> results) {
-  std::pair<std::size_t, std::size_t> best;
+  std::vector<std::pair<std::size_t, bool>> widths;
   for (std::size_t i = 0; i < results.front()->group.size(); ++i) {
     std::set<std::string> values;
     for (const Result* result : results) values.insert(result->group[i].text);
-    best = std::max(best, {2 * values.size() + (results.front()->group[i].number ? 1 : 0), i});
+    widths.emplace_back(values.size(), results.front()->group[i].number.has_value());
   }
-  return best.second;
+  return std::ranges::max_element(widths) - widths.begin();
 }
 
 /// Adds the category if it is new.

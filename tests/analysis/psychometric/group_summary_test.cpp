@@ -22,6 +22,17 @@ TEST_CASE("a line through groups follows their values, whatever the order of the
   CHECK(plot.x.label == "size (deg)");
 }
 
+TEST_CASE("of names that change together, the first is the figure's axis") {
+  std::vector<Result> results;
+  for (const int gap : {1, 2, 3}) {
+    results.push_back(
+        threshold_in({GroupValue::numbered("gap", gap), GroupValue::numbered("centre", gap + 7)}, 1,
+                     Unit::none));
+  }
+  summarise_groups(results, "threshold", false);
+  CHECK(results.back().figures.at(0).title == "The threshold by gap");
+}
+
 TEST_CASE("a mean across subjects is geometric, unless the thresholds are logarithms already") {
   const auto mean_of_2_and_18 = [](Unit unit) {
     const DataSet data;

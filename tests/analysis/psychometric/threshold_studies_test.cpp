@@ -129,6 +129,24 @@ TEST_CASE("the staircase analysis averages the last reversals, and says when the
   CHECK(result_for("[true]").status == Status::undetermined);
 }
 
+TEST_CASE("with `by`, the staircase analysis gives the mean of each group's staircases") {
+  const auto results = [](const std::string& analysis) {
+    return threshold_study(
+        "conditions: {cross: {eye: [left, right], first: [1%, 9%]}}\nprocedure: {kind: staircase, "
+        "start: $first, steps: [3 dB], trials: 60, block: 100}\nanalyses: [" +
+            analysis + "]",
+        "[2%, 2%, 4%, 4%]");
+  };
+  const auto each = results("staircase");
+  const auto means = results("{kind: staircase, by: eye}");
+  REQUIRE(each.size() == 4);
+  REQUIRE(means.size() == 2);
+  CHECK(means[1].interval("threshold").value ==
+        doctest::Approx(
+            std::sqrt(each[2].interval("threshold").value * each[3].interval("threshold").value)));
+  CHECK(results("{kind: staircase, by: block}").at(0).status == Status::undetermined);
+}
+
 TEST_CASE("the quick CSF and its analysis recover an observer's curve") {
   std::string frequencies;
   std::string thresholds;
