@@ -54,7 +54,7 @@ void report_betas(Result& result, const Interval& early, const Interval& late,
   for (const bool is_early : {false, true}) {
     if (!is_loose(is_early ? early : late)) continue;
     result.undetermined(fmt::format(
-        "These data do not separate the two noises: {}. {}.",
+        "these data do not separate the two noises: {}. {}.",
         is_early ? what_is_known("beta_early", early) : what_is_known("beta_late", late),
         advice_for(is_early, conditions, model)));
   }

@@ -81,7 +81,7 @@ double equivalent_rise(NoisePoints points, double cost, Result& result) {
   if (points.front().log_se == 0) return spare > 0 ? least_squares_rise(cost, spare) : 0;
   if (spare == 0 || chi_square_p(2 * cost, spare) > 0.01) return z95 * z95 / 2;
   result.warnings.push_back(
-      fmt::format("The thresholds stray from the curve by more than their errors allow (chi-square "
+      fmt::format("the thresholds stray from the curve by more than their errors allow (chi-square "
                   "{:.3g} on {} degrees of freedom), and the intervals are wider for it.",
                   2 * cost, spare));
   return least_squares_rise(cost, spare);
@@ -96,12 +96,12 @@ Result fit_equivalent_noise(NoisePoints points, NoiseMeasure measure, Unit noise
   for (const ThresholdInNoise& point : points) noises.insert(point.noise);
   if (noises.size() < 2) {
     return result.undetermined(
-        "The fit needs thresholds in at least two strengths of noise. Measure one without noise, "
+        "the fit needs thresholds in at least two strengths of noise. Measure one without noise, "
         "and one in noise that triples the threshold.");
   }
   if (measure == NoiseMeasure::either && noises.size() == 2) {
     return result.undetermined(
-        "Two strengths of noise cannot show whether they are RMS contrasts or variances. Say which "
+        "two strengths of noise cannot show whether they are RMS contrasts or variances. Say which "
         "with --noise-as.");
   }
   EquivalentCurve curve(points, measure == NoiseMeasure::rms ? 2 : 1, noises);
@@ -109,14 +109,14 @@ Result fit_equivalent_noise(NoisePoints points, NoiseMeasure measure, Unit noise
     EquivalentCurve other(points, 2, noises);
     if (other.best.score.cost < curve.best.score.cost) curve = std::move(other);
     result.warnings.push_back(fmt::format(
-        "The noise is read as {}, which fits better than {}. Say which it is with --noise-as.",
+        "the noise is read as {}, which fits better than {}. Say which it is with --noise-as.",
         curve.power == 2 ? "an RMS contrast" : "a variance",
         curve.power == 2 ? "a variance" : "an RMS contrast"));
   }
 
   const double rise = equivalent_rise(points, curve.best.score.cost, result);
   if (rise == 0)
-    result.warnings.emplace_back("Two thresholds fix the curve, but give no intervals.");
+    result.warnings.emplace_back("two thresholds fix the curve, but give no intervals.");
   const auto interval = [&](std::size_t index) {
     return exponential(rise > 0 ? profile(curve.problem, curve.best, index, rise)
                                 : Interval{curve.best.at[index], NAN, NAN});
@@ -138,7 +138,7 @@ Result fit_equivalent_noise(NoisePoints points, NoiseMeasure measure, Unit noise
     return variance.value / std::pow(noise, curve.power);
   };
   if (std::isinf(equivalent.high) || variance_over(*noises.rbegin()) > 100) {
-    result.undetermined("The noise hardly raises the threshold" +
+    result.undetermined("the noise hardly raises the threshold" +
                         (equivalent.low > 0 ? ": the equivalent noise is above " +
                                                   Measure{equivalent.low, noise_unit}.label()
                                             : "") +
@@ -149,8 +149,8 @@ Result fit_equivalent_noise(NoisePoints points, NoiseMeasure measure, Unit noise
     }
   } else if (equivalent.low == 0 || variance_over(*noises.begin()) < 0.01) {
     result.undetermined(
-        "The threshold does not level off at the weakest noise. Add a condition without noise, at "
-        "levels that give a threshold.");
+        "the threshold does not level off at the weakest noise that has one. It takes a threshold "
+        "without noise, from levels on both sides of it.");
   } else {
     result.finding = fmt::format("The equivalent noise is {}, and the threshold without noise {}.",
                                  to_label(equivalent, noise_unit), to_label(quiet, threshold_unit));

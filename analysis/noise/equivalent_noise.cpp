@@ -7,7 +7,7 @@ namespace {
 
 Result fit_trials_in_noise(const TrialsAlong& trials, const PsychometricModel& model, Unit unit) {
   if (trials.begin()->first < 0)
-    return Result().undetermined("A noise is below 0. Name its RMS contrast with `noise`.");
+    return Result().undetermined("a noise is below 0. Name its RMS contrast with `noise`.");
   const ThresholdsAlong found = thresholds_along(trials, model);
   std::vector<ThresholdInNoise> points;
   points.reserve(found.points.size());
@@ -15,7 +15,7 @@ Result fit_trials_in_noise(const TrialsAlong& trials, const PsychometricModel& m
     points.push_back({noise, threshold.value, log_standard_error(threshold)});
   Result result = fit_equivalent_noise(points, NoiseMeasure::rms, Unit::fraction, unit);
   for (const auto& [noise, cause] : found.undetermined) {
-    result.warnings.push_back("The threshold in a noise of " +
+    result.warnings.push_back("the threshold in a noise of " +
                               Measure{noise, Unit::fraction}.label() + " is left out: " + cause);
   }
   return result;

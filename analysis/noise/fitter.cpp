@@ -143,7 +143,7 @@ Result NoiseFitter::fit_thresholds_of(std::span<const AnsweredSight> rows) const
   }
   Result result = fit_thresholds(thresholds, 0.75);
   if (!left_out.empty()) {
-    result.warnings.push_back("Left out, as their thresholds are undetermined: " +
+    result.warnings.push_back("left out, as their thresholds are undetermined: " +
                               shortened(join(left_out, "; "), 400) + ".");
   }
   return result;
@@ -167,7 +167,7 @@ Result NoiseFitter::fit_thresholds(std::span<const MeasuredThreshold> thresholds
     const std::string label = label_of(one.condition, one.phase);
     if (peak(pair.increment) == 0) {
       return completed(Result{}.undetermined(
-          fmt::format("At its threshold, this condition shows no target: {}.", label)));
+          fmt::format("at its threshold, this condition shows no target: {}.", label)));
     }
     pairs.push_back({{label, viewer.had_pedestal(), pair.noise[0] != nullptr}, std::move(pair)});
   }
@@ -200,7 +200,7 @@ Result NoiseFitter::completed(Result result) const {
   result.analysis = "early_late_noise";
   if (eye_.aim.energy_held < Eye::least_energy_held) {
     result.warnings.push_back(
-        fmt::format("A grid of {} holds only {:.0f}% of a target's energy, and the model does not "
+        fmt::format("a grid of {} holds only {:.0f}% of a target's energy, and the model does not "
                     "see the rest. Use a finer `grid`.",
                     retina.grid, 100 * eye_.aim.energy_held));
   }

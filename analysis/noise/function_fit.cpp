@@ -59,13 +59,13 @@ Deviance goodness_of_fit(std::span<const NoiseCell> cells, const NoisyObserver& 
 std::string flaw_in_answers(const Count& answers) {
   constexpr double least_trials = 40;
   if (answers.trials < least_trials) {
-    return fmt::format("Only {} showed a target. The fit needs at least {}.",
+    return fmt::format("only {} showed a target. The fit needs at least {}.",
                        count_of(std::lround(answers.trials), "trial"), least_trials);
   }
   if (answers.successes == answers.trials)
-    return "Every answer was right, so no noise shows. Add lower levels.";
+    return "every answer was right, so no noise shows. Add lower levels.";
   if (proportion(answers.successes, answers.trials).low <= 0.5)
-    return "The answers were no better than chance. Add higher levels.";
+    return "the answers were no better than chance. Add higher levels.";
   return "";
 }
 
@@ -103,7 +103,7 @@ void doubt_detection_alone(Result& result, std::span<const NoiseCondition> condi
                          result.find("late_share")->value.values, std::greater());
   if (!early_leads || std::ranges::any_of(conditions, &NoiseCondition::pedestal)) return;
   result.undetermined(fmt::format(
-      "These data do not separate the two noises: early noise leads in every condition, so "
+      "these data do not separate the two noises: early noise leads in every condition, so "
       "beta_late rests only on the shape of the functions. {}.",
       add_pedestal_advice));
 }
@@ -151,7 +151,7 @@ Result fit_noise_to_functions(std::span<const NoiseCell> cells,
   const double dispersion = fit.p < 0.01 ? fit.value / fit.expected : 1;
   if (dispersion > 1) {
     result.warnings.push_back(fmt::format(
-        "The {} model does not describe these data: the deviance is {:.0f} where {:.0f} is "
+        "the {} model does not describe these data: the deviance is {:.0f} where {:.0f} is "
         "expected. The betas are only its nearest account of them. Intervals are {:.2g} times "
         "wider for it.",
         settings.model.name(), fit.value, fit.expected, std::sqrt(dispersion)));
@@ -171,8 +171,10 @@ Result fit_noise_to_functions(std::span<const NoiseCell> cells,
                                 .more = {{"p", p}, {"beta", std::exp(rival.at[kept])}}});
     return p;
   };
-  const double p_early = add_rival("deviance_early_only", "early only", early_only, scored::early);
-  const double p_late = add_rival("deviance_late_only", "late only", late_only, scored::late);
+  const double p_early =
+      add_rival("deviance_early_only", "deviance, early only", early_only, scored::early);
+  const double p_late =
+      add_rival("deviance_late_only", "deviance, late only", late_only, scored::late);
   result.estimates.push_back({"trials", "", answers.trials});
   illustrate_noise_fit(result, cells, conditions, fits, level);
   if (result.status == Status::ok && settings.model.kind == ModelSettings::Kind::pyramid)

@@ -277,12 +277,12 @@ Result fit_as_published(const VisionModel& model, Thresholds thresholds, const I
   if (std::ranges::none_of(thresholds,
                            [](const AtThreshold& one) { return one.condition.noisy; })) {
     result.undetermined(
-        "Without external noise, a correlation cannot fix the scale of the betas. Add a condition "
+        "without external noise, a correlation cannot fix the scale of the betas. Add a condition "
         "in external noise.");
   } else if (!(r.low > 0)) {
     result.undetermined("Eq. 12 does not clearly rise with sensitivity at any betas.");
   } else if (early.low == 0 || late.low == 0 || std::isinf(early.high) || std::isinf(late.high)) {
-    result.undetermined("The correlation surface is too flat to bound the betas.");
+    result.undetermined("the correlation surface is too flat to bound the betas.");
   }
   result.figures = {correlation_surface(map, early.value, late.value),
                     distance_scatter(thresholds, distances(best), false)};
@@ -296,7 +296,7 @@ Result fit_noise_to_thresholds(const VisionModel& model, Thresholds thresholds, 
   constexpr std::size_t least_thresholds = 4;
   if (thresholds.size() < least_thresholds) {
     return Result{}.undetermined(fmt::format(
-        "Two betas and their intervals need {} thresholds, and the data give {}. Add conditions "
+        "two betas and their intervals need {} thresholds, and the data give {}. Add conditions "
         "with and without a pedestal.",
         least_thresholds, thresholds.size()));
   }

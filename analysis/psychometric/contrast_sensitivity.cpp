@@ -67,13 +67,20 @@ Result csf_result(const ParameterDraws& draws, const Span& frequencies,
                               Estimate::of("cutoff_frequency", "cut-off", cutoff, Unit::cpd),
                               Estimate::of("area", "area under log CSF", of_curve([&](Csf curve) {
                                              return area_under_log_csf(curve, frequencies);
-                                           }))},
-                .finding = fmt::format(
-                    "Contrast sensitivity peaks at {} near {}, and falls to 1 at {}.",
-                    to_label(peak), to_label(best, Unit::cpd), to_label(cutoff, Unit::cpd))};
+                                           }))}};
+  // Far beyond the frequencies tested, the cut-off says more of the curve's shape than of the data.
+  const bool near_cutoff = cutoff.value < 2 * frequencies.high;
+  result.finding = fmt::format(
+      "Contrast sensitivity peaks at {} near {}{}.", to_label(peak), to_label(best, Unit::cpd),
+      near_cutoff ? ", and falls to 1 at " + to_label(cutoff, Unit::cpd) : "");
   if (best.value < frequencies.low || best.value > frequencies.high)
     result.warnings.emplace_back(
         "the peak lies outside the frequencies tested, and rests on the curve's shape");
+  if (!near_cutoff) {
+    result.warnings.emplace_back(
+        "the cut-off lies over an octave above the frequencies tested, and rests on the curve's "
+        "shape");
+  }
 
   Series measured{.style = Series::Style::points, .colour = 0};
   for (const auto& [at, threshold] : points)

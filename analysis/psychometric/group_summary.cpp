@@ -4,13 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/fits/log_scale.hpp"
 #include "analysis/fits/sample_mean.hpp"
 
 namespace dipper {
 namespace {
+
+bool has_estimate(const Result& result, const std::string& name) {
+  return result.status == Status::ok && result.find(name) != nullptr;
+}
 
 /// The place in the key of the name that takes the most values. Among equals, it is the first that
 /// is a number, or else the first.
@@ -67,9 +73,31 @@ Plot plot_by_group(std::vector<const Result*> results, std::size_t across,
   return plot;
 }
 
+/// Puts a faint line for each subject under the means, if those make one line.
+void draw_subjects(Plot& plot, const std::vector<const Result*>& groups,
+                   std::span<const SubjectResults> subjects, const std::string& name) {
+  if (plot.series.size() > 1 || !plot.x.categories.empty()) return;
+  Series mean = std::exchange(plot.series, {}).front();
+  const std::size_t across = widest_name(groups);
+  for (const SubjectResults& subject : subjects) {
+    std::map<double, double> values;
+    for (const Result& result : subject.results) {
+      if (has_estimate(result, name) &&
+          std::ranges::count(groups, result.group, &Result::group) > 0)
+        values[result.group[across].number.value_or(0)] = result.interval(name).value;
+    }
+    Series& own = plot.series.emplace_back(Series{"each subject", Series::Style::faint});
+    for (const auto& [at, value] : values) own.add(at, value);
+  }
+  mean.name = "mean";
+  mean.colour = 0;
+  plot.series.push_back(std::move(mean));
+}
+
 /// Empty unless at least two results have the estimate.
 std::optional<Figure> estimate_by_group(std::span<const Result> results, const std::string& name,
-                                        bool logarithmic) {
+                                        bool logarithmic,
+                                        std::span<const SubjectResults> subjects) {
   constexpr std::size_t most_series = 8;
   constexpr std::size_t most_bands = 3;
   std::vector<const Result*> shown;
@@ -86,6 +114,7 @@ std::optional<Figure> estimate_by_group(std::span<const Result> results, const s
   if (plot.series.size() > most_bands) {
     for (Series& series : plot.series) series.style = Series::Style::points;
   }
+  if (!subjects.empty()) draw_subjects(plot, shown, subjects, name);
   const Estimate& estimate = *shown.front()->find(name);
   plot.y = Axis::of(estimate.label, estimate.unit, logarithmic);
   return Figure{fmt::format("The {} by {}", estimate.label, shown.front()->group[across].name),
@@ -115,21 +144,28 @@ std::string extremes_of(std::span<const Result> results, const std::string& name
                      to_label(highest->group, " with "), value(highest));
 }
 
+void share_axis(std::vector<Panels::Panel>& panels, Axis Plot::*axis,
+                std::vector<double> Series::*coordinates) {
+  std::vector<double> values;
+  for (const Panels::Panel& panel : panels) {
+    for (const Series& series : panel.plot.series)
+      values.insert(values.end(), (series.*coordinates).begin(), (series.*coordinates).end());
+  }
+  std::erase_if(values, [](double value) { return !std::isfinite(value); });
+  if (values.empty()) return;
+  const auto [low, high] = std::ranges::minmax(values);
+  for (Panels::Panel& panel : panels) {
+    std::vector<double>& includes = (panel.plot.*axis).includes;
+    includes.insert(includes.end(), {low, high});
+  }
+}
+
 }  // namespace
 
 Figure figure_of(std::string title, std::string caption, std::vector<Panels::Panel> panels) {
-  // On one scale, panels can be compared by eye.
-  std::vector<double> heights;
-  for (const Panels::Panel& panel : panels) {
-    for (const Series& series : panel.plot.series)
-      heights.insert(heights.end(), series.y.begin(), series.y.end());
-  }
-  std::erase_if(heights, [](double y) { return !std::isfinite(y); });
-  if (!heights.empty()) {
-    const auto [low, high] = std::ranges::minmax(heights);
-    for (Panels::Panel& panel : panels)
-      panel.plot.y.includes.insert(panel.plot.y.includes.end(), {low, high});
-  }
+  // On one scale, panels can be compared by eye. A linear x would squash those of small range.
+  share_axis(panels, &Plot::y, &Series::y);
+  if (panels.front().plot.x.logarithmic) share_axis(panels, &Plot::x, &Series::x);
   if (panels.size() > 1) return {std::move(title), std::move(caption), Panels{std::move(panels)}};
   if (!panels.front().title.empty()) title += ", " + panels.front().title;
   return {std::move(title), std::move(caption), std::move(panels.front().plot)};
@@ -140,7 +176,7 @@ void summarise_groups(std::vector<Result>& results, const std::string& name, boo
   for (Result& result : results) result.finding.clear();
   if (const std::string extremes = extremes_of(results, name); !extremes.empty())
     results.back().finding = "The " + extremes;
-  if (auto figure = estimate_by_group(results, name, logarithmic))
+  if (auto figure = estimate_by_group(results, name, logarithmic, {}))
     results.back().figures.push_back(std::move(*figure));
 }
 
@@ -150,7 +186,7 @@ std::vector<Result> means_across(std::span<const SubjectResults> subjects, const
   std::vector<std::vector<double>> values;
   for (const SubjectResults& subject : subjects) {
     for (const Result& result : subject.results) {
-      if (result.status != Status::ok || result.find(name) == nullptr) continue;
+      if (!has_estimate(result, name)) continue;
       const std::size_t at =
           std::ranges::find(firsts, result.group, &Result::group) - firsts.begin();
       if (at == firsts.size()) {
@@ -174,9 +210,10 @@ std::vector<Result> means_across(std::span<const SubjectResults> subjects, const
          .estimates = {{"subjects", "subjects", static_cast<double>(values[i].size())},
                        Estimate::of(name, label, mean, own.unit)}});
   }
-  summarise_groups(results, name, in_ratios);
-  if (!results.empty())
-    results.back().finding = "Across subjects, the " + extremes_of(results, name);
+  if (results.empty()) return results;
+  results.back().finding = "Across subjects, the " + extremes_of(results, name);
+  if (auto figure = estimate_by_group(results, name, in_ratios, subjects))
+    results.back().figures.push_back(std::move(*figure));
   return results;
 }
 

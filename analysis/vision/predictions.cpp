@@ -95,7 +95,7 @@ Result fit_gain_control_csf(std::span<const GaborThreshold> measured, const Reti
   std::ranges::sort(fit.x);
   fit.x.erase(std::unique(fit.x.begin(), fit.x.end()), fit.x.end());
   if (fit.x.size() < 5)
-    return result.undetermined("A CSF has four constants. Give thresholds at five frequencies.");
+    return result.undetermined("a CSF has four constants. Give thresholds at five frequencies.");
 
   // A Gabor's sensitivity is nearly the CSF at its frequency, times a factor that only the whole
   // model gives. So the fit goes by turns: the factors for a CSF, and the CSF for those factors.

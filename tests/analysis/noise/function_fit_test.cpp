@@ -108,9 +108,9 @@ TEST_CASE("Method II is undetermined when the answers say nothing") {
     const Result result = noise_study::fit(cells);
     return result.status == Status::undetermined ? result.warnings.front() : "";
   };
-  CHECK(contains(cause(20, 20), "Every answer was right"));
+  CHECK(contains(cause(20, 20), "every answer was right"));
   CHECK(contains(cause(10, 20), "chance"));
-  CHECK(contains(cause(1, 1), "Only 10 trials"));
+  CHECK(contains(cause(1, 1), "only 10 trials"));
 }
 
 TEST_CASE("chosen trials give narrower intervals than twice as many constant ones") {

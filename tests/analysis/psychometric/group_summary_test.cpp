@@ -44,5 +44,20 @@ TEST_CASE("a mean across subjects is geometric, unless the thresholds are logari
   CHECK(mean_of_2_and_18(Unit::decibels) == doctest::Approx(10));
 }
 
+TEST_CASE("the figure of means across subjects draws each subject too") {
+  const DataSet data;
+  std::vector<SubjectResults> subjects{{data, {}}, {data, {}}};
+  for (const int size : {2, 1}) {
+    for (const int i : {0, 1})
+      subjects[i].results.push_back(
+          threshold_in({GroupValue::numbered("size", size)}, size + 10 * i, Unit::none));
+  }
+  const std::vector<Result> means = means_across(subjects, "threshold", false);
+  const Plot& plot = std::get<Plot>(means.back().figures.at(0).content);
+  REQUIRE(plot.series.size() == 3);
+  CHECK(plot.series[1].y == std::vector<double>{11, 12});
+  CHECK(plot.series[2].y == std::vector<double>{6, 7});
+}
+
 }  // namespace
 }  // namespace dipper

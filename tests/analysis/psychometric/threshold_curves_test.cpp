@@ -8,7 +8,7 @@
 #include "core/files.hpp"
 #include "core/table.hpp"
 #include "tests/analysis/psychometric/simulated_counts.hpp"
-#include "tests/support/folder.hpp"
+#include "tests/support/process.hpp"
 
 namespace dipper {
 namespace {
@@ -49,6 +49,10 @@ TEST_CASE("a contrast sensitivity function is recovered from thresholds") {
   CHECK(covers_value(result.interval("cutoff_frequency"),
                      2 * std::exp2(1.5 * std::sqrt(std::log2(200)))));
   CHECK(result.figures.size() == 1);
+  CHECK(contains(result.finding, "falls to 1"));
+  const Result to_4_cpd = fit_contrast_sensitivity(std::span(points).first(9));
+  CHECK(!contains(to_4_cpd.finding, "falls to 1"));
+  CHECK(contains(to_4_cpd.warnings.at(0), "the cut-off"));
   CHECK(fit_contrast_sensitivity(std::span(points).first(3)).status == Status::undetermined);
 }
 
