@@ -8,7 +8,8 @@ class EarlyLateNoise final : public Analysis {
  public:
   EarlyLateNoise(Fields& fields, const AnalysisContext& context)
       : settings_(read_noise_fit_settings(fields)),
-        by_(read_grouping(fields, context.protocol, "none")) {
+        by_(read_grouping(fields, context.protocol, "none")),
+        count_steps_(context.count_steps) {
     if (context.protocol != nullptr) check_noise_fit(*context.protocol, settings_, fields);
   }
 
@@ -67,11 +68,12 @@ class EarlyLateNoise final : public Analysis {
   const NoiseFitter& fitter_for(const DataSet& data) const {
     const std::lock_guard lock(mutex_);
     const std::pair key(data.design, data.protocol->station.scale().pixels_per_degree);
-    return fitters_.try_emplace(key, data.protocol, settings_).first->second;
+    return fitters_.try_emplace(key, data.protocol, settings_, count_steps_).first->second;
   }
 
   NoiseFitSettings settings_;
   std::vector<std::string> by_;
+  StepCounter count_steps_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<std::string, double>, NoiseFitter> fitters_;
 };

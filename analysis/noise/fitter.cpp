@@ -58,9 +58,11 @@ std::vector<std::span<const AnsweredSight>> condition_runs(std::span<const Answe
 
 }  // namespace
 
-NoiseFitter::NoiseFitter(std::shared_ptr<const Protocol> protocol, NoiseFitSettings settings)
+NoiseFitter::NoiseFitter(std::shared_ptr<const Protocol> protocol, NoiseFitSettings settings,
+                         StepCounter count_steps)
     : protocol_(std::move(protocol)),
       settings_(std::move(settings)),
+      count_steps_(std::move(count_steps)),
       eye_(*protocol_, settings_.model) {}
 
 Result NoiseFitter::fit_answers(std::vector<AnsweredSight> rows) const {
@@ -171,8 +173,8 @@ Result NoiseFitter::fit_thresholds(std::span<const MeasuredThreshold> thresholds
     }
     pairs.push_back({{label, viewer.had_pedestal(), pair.noise[0] != nullptr}, std::move(pair)});
   }
-  return completed(fit_noise_to_thresholds(eye_.model, pairs,
-                                           d_prime_at(criterion) / eye_.task_gain, settings_));
+  return completed(fit_noise_to_thresholds(
+      eye_.model, pairs, d_prime_at(criterion) / eye_.task_gain, settings_, count_steps_));
 }
 
 Unit NoiseFitter::level_unit() const {

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/analysis.hpp"
 #include "analysis/noise/viewing.hpp"
 #include "analysis/psychometric/model.hpp"
-#include "analysis/result.hpp"
 
 namespace dipper {
 
@@ -36,8 +36,9 @@ class NoiseFitter {
  public:
   static constexpr std::size_t most_stimuli = 20'000;
 
-  /// Throws BadInput if the protocol does not suit the models.
-  NoiseFitter(std::shared_ptr<const Protocol> protocol, NoiseFitSettings settings);
+  /// Throws BadInput if the protocol does not suit the models. Method I counts its steps.
+  NoiseFitter(std::shared_ptr<const Protocol> protocol, NoiseFitSettings settings,
+              StepCounter count_steps = ignore_steps);
 
   /// Rows that show the same stimulus are pooled. Method I first fits each condition's threshold.
   [[nodiscard]] Result fit_answers(std::vector<AnsweredSight> rows) const;
@@ -56,6 +57,7 @@ class NoiseFitter {
 
   std::shared_ptr<const Protocol> protocol_;
   NoiseFitSettings settings_;
+  StepCounter count_steps_;
   Eye eye_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<double, std::string>, Seen> seen_;  // by pixels a degree and variables

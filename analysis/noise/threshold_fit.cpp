@@ -47,12 +47,13 @@ class DistanceTable {
 
   /// Late noise's constant parts are exact at `known.beta_late`, and scale with it elsewhere.
   DistanceTable(const VisionModel& model, Thresholds thresholds, const InnerNoise& largest,
-                const InnerNoise& known)
+                const InnerNoise& known, const StepCounter& count_steps)
       : least_early_(largest.beta_early / span),
         late_(known.beta_late),
         solved_(thresholds.size()) {
     constexpr int steps = 48;
     const double least_scale = std::pow(largest.beta_late / span / late_, 2);
+    count_steps(rows * static_cast<int>(thresholds.size()), 0);
     parallel_for(static_cast<int>(thresholds.size()), [&](int c) {
       const StimulusPair& pair = thresholds[c].pair;
       for (int row = 0; row < rows; ++row) {
@@ -60,6 +61,7 @@ class DistanceTable {
         noise.beta_early = least_early_ * (1 << row);
         solved_[c][row] = Metric(model, pair, noise).solve(pair.increment, least_scale, steps);
         solved_[c][row].weights = Responses();
+        count_steps(0, 1);
       }
     });
   }
@@ -159,7 +161,8 @@ SquaresFit fit_log_thresholds(const DistanceTable& table, const InnerNoise& larg
 }
 
 Result fit_by_metric(const VisionModel& model, Thresholds thresholds, const InnerNoise& largest,
-                     double criterion, const NoiseFitSettings& settings) {
+                     double criterion, const NoiseFitSettings& settings,
+                     const StepCounter& count_steps) {
   constexpr int most_passes = 5;
   InnerNoise known = settings.known;
   known.beta_late = largest.beta_late / 4;
@@ -167,7 +170,7 @@ Result fit_by_metric(const VisionModel& model, Thresholds thresholds, const Inne
   std::optional<DistanceTable> table;
   SquaresFit fit;
   for (int pass = 0; pass < most_passes; ++pass) {
-    table.emplace(model, thresholds, largest, known);
+    table.emplace(model, thresholds, largest, known, count_steps);
     fit = fit_log_thresholds(*table, largest, criterion);
     const double before = std::exchange(known.beta_late, std::exp(fit.best.at[1]));
     if (!has_constant_part || std::abs(std::log(known.beta_late / before)) < 0.02) break;
@@ -216,27 +219,30 @@ Result fit_by_metric(const VisionModel& model, Thresholds thresholds, const Inne
 std::vector<std::vector<Spread>> published_distances(const VisionModel& model,
                                                      Thresholds thresholds,
                                                      const std::vector<double>& early,
-                                                     const InnerNoise& known) {
+                                                     const InnerNoise& known,
+                                                     const StepCounter& count_steps) {
   const double common =
       geometric_mean(thresholds, [](const StimulusPair& pair) { return norm(pair.increment); });
   std::vector<std::vector<Spread>> table(thresholds.size());
+  count_steps(static_cast<int>(thresholds.size() * early.size()), 0);
   parallel_for(static_cast<int>(thresholds.size()), [&](int c) {
     StimulusPair pair = thresholds[c].pair;
     pair.increment *= static_cast<float>(common / norm(pair.increment));
     for (const double beta : early) {
       table[c].push_back(expected_squared_distance(
           model, pair, {.beta_early = beta, .alpha_early = known.alpha_early}));
+      count_steps(0, 1);
     }
   });
   return table;
 }
 
 Result fit_as_published(const VisionModel& model, Thresholds thresholds, const InnerNoise& largest,
-                        const NoiseFitSettings& settings) {
+                        const NoiseFitSettings& settings, const StepCounter& count_steps) {
   constexpr double span = 4096;
   HeatMap map{.x = log_spaced(largest.beta_late / span, largest.beta_late, 37),
               .y = log_spaced(largest.beta_early / span, largest.beta_early, 19)};
-  const auto table = published_distances(model, thresholds, map.y, settings.known);
+  const auto table = published_distances(model, thresholds, map.y, settings.known, count_steps);
   const std::vector<double> measured = sensitivities(thresholds);
   const std::size_t columns = map.x.size();
   const auto distances = [&](std::size_t point) {
@@ -292,7 +298,7 @@ Result fit_as_published(const VisionModel& model, Thresholds thresholds, const I
 }  // namespace
 
 Result fit_noise_to_thresholds(const VisionModel& model, Thresholds thresholds, double criterion,
-                               const NoiseFitSettings& settings) {
+                               const NoiseFitSettings& settings, const StepCounter& count_steps) {
   constexpr std::size_t least_thresholds = 4;
   if (thresholds.size() < least_thresholds) {
     return Result{}.undetermined(fmt::format(
@@ -302,8 +308,8 @@ Result fit_noise_to_thresholds(const VisionModel& model, Thresholds thresholds, 
   }
   const InnerNoise largest = largest_betas(model, thresholds, criterion);
   return settings.method == NoiseFitSettings::Method::as_published
-             ? fit_as_published(model, thresholds, largest, settings)
-             : fit_by_metric(model, thresholds, largest, criterion, settings);
+             ? fit_as_published(model, thresholds, largest, settings, count_steps)
+             : fit_by_metric(model, thresholds, largest, criterion, settings, count_steps);
 }
 
 }  // namespace dipper

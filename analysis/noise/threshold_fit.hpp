@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "analysis/analysis.hpp"
 #include "analysis/noise/design.hpp"
 #include "analysis/vision/vision_model.hpp"
 
@@ -15,8 +16,10 @@ struct AtThreshold {
   StimulusPair pair;
 };
 
-/// `criterion` is the distance, by Eq. 10, at which thresholds were taken.
+/// `criterion` is the distance, by Eq. 10, at which thresholds were taken. A step is one condition
+/// at one beta_early.
 Result fit_noise_to_thresholds(const VisionModel& model, std::span<const AtThreshold> thresholds,
-                               double criterion, const NoiseFitSettings& settings);
+                               double criterion, const NoiseFitSettings& settings,
+                               const StepCounter& count_steps);
 
 }  // namespace dipper

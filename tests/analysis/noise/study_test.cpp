@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "analysis/noise/fitter.hpp"
 #include "analysis/vision/metric.hpp"
@@ -197,7 +198,16 @@ Result fit_of_metric_thresholds(const std::string& analysis, const InnerNoise& t
         std::sqrt(Metric(eye.model, pair, truth).solve(pair.increment, 1, 200).squared_distance());
     thresholds.push_back({c, 0, d_prime_at(0.8) / distance * std::exp(log_sd * Key(3).normal(c))});
   }
-  return NoiseFitter(checked.protocol, settings).fit_thresholds(thresholds, 0.8);
+  std::atomic<int> steps = 0;
+  std::atomic<int> left = 0;
+  const NoiseFitter fitter(checked.protocol, settings, [&](int foreseen, int done) {
+    steps += done;
+    left += foreseen - done;
+  });
+  Result result = fitter.fit_thresholds(thresholds, 0.8);
+  CHECK(steps > 8);
+  CHECK(left == 0);
+  return result;
 }
 
 TEST_CASE("a threshold that shows no target is undetermined, in a result that has its name") {
