@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "protocols/procedures/adaptive.hpp"
-
 namespace dipper {
 
 Interval exponential(const Interval& logarithms) {

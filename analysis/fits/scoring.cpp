@@ -2,7 +2,6 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
-#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <limits>
 
@@ -163,7 +162,7 @@ std::function<Score(const Scored&)> least_squares(
 }
 
 double least_squares_rise(double cost, int degrees_of_freedom) {
-  const double t = quantile(boost::math::students_t(degrees_of_freedom), 0.975);
+  const double t = t95(degrees_of_freedom);
   return std::max(cost, 1e-9) * t * t / degrees_of_freedom;
 }
 

@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "analysis/noise/viewing.hpp"
-#include "core/text.hpp"
 
 namespace dipper {
 namespace {
@@ -159,9 +158,7 @@ std::unique_ptr<Chooser> noise_chooser(std::vector<NoiseCell> candidates, Unit u
 void attach_chooser(Protocol& protocol, Mistakes& mistakes) {
   constexpr std::size_t most_candidates = 5000;
   const Node* node = protocol.source.tree.find("procedure");
-  if (!mistakes.empty() || node->find("kind") == nullptr ||
-      lower(node->find("kind")->text) != "early_late")
-    return;
+  if (!mistakes.empty() || kind_name(*node) != "early_late") return;
   std::size_t candidates = 0;
   for (const auto& procedure : protocol.procedures) candidates += procedure->levels().size();
   if (candidates > most_candidates) {

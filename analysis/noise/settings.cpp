@@ -170,10 +170,7 @@ InnerNoise read_inner_noise(Fields& fields, ModelSettings::Kind model) {
 }
 
 NoiseFitSettings noise_settings_of(const Protocol& protocol) {
-  const auto first = std::ranges::find_if(protocol.analyses, [](const Node& node) {
-    const Node* kind = node.find("kind");
-    return lower((kind != nullptr ? *kind : node).text) == "early_late_noise";
-  });
+  const auto first = std::ranges::find(protocol.analyses, "early_late_noise", kind_name);
   const bool has_fields = first != protocol.analyses.end() && first->is_map();
   Mistakes reported_with_the_analysis;
   Fields fields(has_fields ? *first : Node::of_map(), "the analysis", protocol.station.scale(),

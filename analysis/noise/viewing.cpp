@@ -39,7 +39,7 @@ struct LayerRoles {
       const Layers& layers = step.layers[content];
       for (std::size_t i = 0; i < layers.size(); ++i) {
         const auto& layer = layers[i];
-        const float gain = gain_of(step, layers, i);
+        const auto gain = static_cast<float>(step.gain(layers, i, frame));
         if (layer->is_noise()) {
           noise[content].emplace_back(layer, gain);
           continue;
@@ -50,11 +50,6 @@ struct LayerRoles {
         if (shared(layer) && i + step.unfaded < layers.size()) pedestal.emplace_back(layer, gain);
       }
     }
-  }
-
-  [[nodiscard]] float gain_of(const Step& step, const Layers& layers, std::size_t i) const {
-    const double fade = i + step.unfaded < layers.size() ? step.fade(frame) : 1;
-    return static_cast<float>(fade * layers[i]->gain(frame, step.frames));
   }
 };
 
@@ -271,7 +266,7 @@ double Viewer::weigh_noise(const Trial& trial, int interval, const Image& weight
   for (std::size_t i = 0; i < layers.size(); ++i) {
     if (!layers[i]->is_noise()) continue;
     add(noise, box_, layers[i]->picture(0, trial.layer_key(step, i)), layers[i]->box(),
-        roles.gain_of(step, layers, i));
+        static_cast<float>(step.gain(layers, i, roles.frame)));
   }
   return dot(noise.pixels(), weights.pixels());
 }

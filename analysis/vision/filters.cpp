@@ -66,7 +66,7 @@ class FilterBank final : public Filters {
       filter(sum, Map::f);
       Image field = inverse_fft(std::move(sum));
       field *= field;
-      Spectrum product = forward_fft(std::move(field));
+      Spectrum product = forward_fft(field);
       for (std::size_t i = 0; i < product.values().size(); ++i)
         product.values()[i] = pixels.values()[i] * product.values()[i].real();
       const Image blurred = inverse_fft(std::move(product));
@@ -111,7 +111,7 @@ class FilterBank final : public Filters {
       const Subband& band = bands_[b];
       Image samples(band.side, band.side);
       std::copy_n(&responses[starts_[b]], samples.pixels().size(), samples.pixels().begin());
-      Spectrum part = forward_fft(std::move(samples));
+      Spectrum part = forward_fft(samples);
       add_filtered(whole, part, band.gains, factor(band, map), band.odd ? -1 : 0);
     }
     filter(whole, map);
