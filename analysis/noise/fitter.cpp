@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "analysis/level_unit.hpp"
 #include "analysis/noise/function_fit.hpp"
 #include "analysis/noise/threshold_fit.hpp"
 #include "analysis/noise/visible_distortions.hpp"
@@ -108,8 +109,8 @@ Result NoiseFitter::fit_functions(std::span<const AnsweredSight> rows) const {
     conditions.push_back({label_of(run[0].condition, run[0].phase), last.pedestal, last.noisy});
   }
   const auto is_negative = [](const NoiseCell& cell) { return cell.count.level < 0; };
-  const Axis level =
-      Axis::of(protocol_->arrangement.vary, level_unit(), std::ranges::none_of(cells, is_negative));
+  const Axis level = Axis::of(protocol_->arrangement.vary, level_unit(*protocol_),
+                              std::ranges::none_of(cells, is_negative));
   return fit_noise_to_functions(cells, conditions, settings_, level);
 }
 
@@ -118,7 +119,7 @@ Result NoiseFitter::fit_thresholds_of(std::span<const AnsweredSight> rows) const
   std::vector<PsychometricFit> fits(runs.size());
   parallel_for(static_cast<int>(runs.size()), [&](int i) {
     // The Weibull is the Gumbel of a level's logarithm.
-    const bool in_db = level_unit() == Unit::decibels;
+    const bool in_db = level_unit(*protocol_) == Unit::decibels;
     std::vector<Count> counts;
     for (const AnsweredSight& row : runs[i]) {
       if (in_db || row.count.level > 0) counts.push_back(row.count);
@@ -175,10 +176,6 @@ Result NoiseFitter::fit_thresholds(std::span<const MeasuredThreshold> thresholds
   }
   return completed(fit_noise_to_thresholds(
       eye_.model, pairs, d_prime_at(criterion) / eye_.task_gain, settings_, count_steps_));
-}
-
-Unit NoiseFitter::level_unit() const {
-  return easiest_level(*protocol_, 0).value_or(Measure{}).unit;
 }
 
 // Only names that differ between conditions are given, and a word or a unit speaks for itself.

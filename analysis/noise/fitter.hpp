@@ -50,7 +50,6 @@ class NoiseFitter {
   [[nodiscard]] std::vector<Seen> see(std::span<const AnsweredSight> rows) const;
   [[nodiscard]] Result fit_functions(std::span<const AnsweredSight> rows) const;
   [[nodiscard]] Result fit_thresholds_of(std::span<const AnsweredSight> rows) const;
-  [[nodiscard]] Unit level_unit() const;
   [[nodiscard]] std::string label_of(int condition, int phase) const;
   [[nodiscard]] Result completed(Result result) const;
   [[nodiscard]] StimulusPair pedestal_of(int condition) const;

@@ -55,7 +55,8 @@ void add_shape(Result& result, const PsychometricFit& fit, Unit unit) {
   } else {
     add(posterior_estimate("width", "width", fit.width, unit));
   }
-  add(posterior_estimate("slope", "slope", fit.slope()));
+  const std::string per = symbol(unit).empty() ? "" : fmt::format(" (per {})", symbol(unit));
+  add(posterior_estimate("slope", "slope" + per, fit.slope()));
   add(posterior_estimate("lapse", model.lapse ? "" : "lapse", fit.lapse, Unit::fraction));
   add(posterior_estimate("guess", model.guess || model.equal_asymptotes ? "" : "guess", fit.guess,
                          Unit::fraction));

@@ -61,8 +61,7 @@ Plot plot_by_group(std::vector<const Result*> results, std::size_t across,
                 result->interval(name));
     places.insert(series->x.back());
     // 0 is written without a unit.
-    if (numbers && unit == Unit::none)
-      unit = parse_measure(value.text, {}).value_or(Measure{}).unit;
+    if (numbers && unit == Unit::none) unit = written_unit(value.text);
   }
   const bool rate = unit == Unit::cpd || unit == Unit::hertz;
   plot.x = Axis::of(results.front()->group[across].name, unit,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/level_unit.hpp"
 #include "analysis/psychometric/detection.hpp"
 #include "analysis/psychometric/group_summary.hpp"
 #include "analysis/psychometric/study_counts.hpp"
@@ -9,13 +10,14 @@
 namespace dipper {
 namespace {
 
-/// A trial keeps a level of 5% as 0.05.
+/// A trial keeps a level of 5% as 0.05, and one of 36 arcsec as 0.01 deg.
 GroupKey with_level_unit(GroupKey key, const Protocol& protocol) {
-  const std::vector<Measure> levels = protocol.procedures.front()->levels();
+  const Unit unit = level_unit(protocol);
+  const ShownUnit shown = shown_unit(unit);
   for (GroupValue& value : key) {
-    if (value.name == protocol.arrangement.vary && value.number && !levels.empty() &&
-        levels.back().unit == Unit::fraction)
-      value.text = fmt::format("{:.4g}%", 100 * *value.number);
+    if (value.name != protocol.arrangement.vary || !value.number || shown.times == 1) continue;
+    value.text = fmt::format("{:.4g}{}{}", shown.times * *value.number,
+                             unit == Unit::fraction ? "" : " ", shown.symbol);
   }
   return key;
 }

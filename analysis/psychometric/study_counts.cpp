@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "analysis/fits/log_scale.hpp"
+#include "analysis/level_unit.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -20,11 +21,10 @@ bool are_magnitudes(std::vector<double> levels, Unit unit) {
   return unit == Unit::fraction || suits_log_axis(levels);
 }
 
-/// The levels of a trial's procedure; none unless it varies this variable.
-std::vector<Measure> procedure_levels(const Observation& trial, const std::string& variable) {
+bool procedure_varies(const Observation& trial, const std::string& variable) {
   const Protocol& protocol = *trial.sitting->protocol;
-  if (variable != protocol.arrangement.vary) return {};
-  return protocol.procedures[trial.record.plan.condition - 1]->levels();
+  return variable == protocol.arrangement.vary &&
+         !protocol.procedures[trial.record.plan.condition - 1]->levels().empty();
 }
 
 }  // namespace
@@ -54,11 +54,13 @@ std::vector<Count> counts_of(const Observations& trials, const std::string& vari
 }
 
 Unit unit_of(const Observations& trials, const std::string& variable) {
-  // A trial keeps the procedure's 5% as 0.05.
-  const std::vector<Measure> levels = procedure_levels(*trials.back(), variable);
-  if (!levels.empty()) return levels.back().unit;
-  for (const Observation* trial : trials) {  // 0 is written without a unit
-    if (const Unit unit = value_on(*trial, variable).unit; unit != Unit::none) return unit;
+  // A trial keeps the procedure's 5% as 0.05, and its 36 arcsec as 0.01 deg.
+  if (procedure_varies(*trials.back(), variable))
+    return level_unit(*trials.back()->sitting->protocol);
+  for (const Observation* trial : trials) {
+    const Node* value = trial->record.plan.variables.map().find(variable);
+    const Unit unit = value != nullptr ? written_unit(value->text) : Unit::none;
+    if (unit != Unit::none) return unit;  // 0 is written without one
   }
   return Unit::none;
 }
@@ -86,7 +88,7 @@ PsychometricModel model_for(const Observations& trials, const std::string& varia
   const Observation& last = *trials.back();
   const PsychometricModel usual =
       model_for(*last.sitting->protocol, last.record.plan.condition - 1, response);
-  if (!procedure_levels(last, variable).empty()) return usual;
+  if (procedure_varies(last, variable)) return usual;
   std::set<double> values;
   for (const Observation* trial : trials) values.insert(value_on(*trial, variable).value);
   const bool weibull = !usual.equal_asymptotes &&

@@ -19,7 +19,7 @@ Measure value_on(const Observation& trial, const std::string& variable);
 std::vector<Count> counts_of(const Observations& trials, const std::string& variable,
                              const std::string& response = "");
 
-/// The unit of a variable's values on these trials.
+/// The unit in which a variable was written.
 Unit unit_of(const Observations& trials, const std::string& variable);
 
 /// The model that suits the task, and the procedure of a condition (from 0).

@@ -207,6 +207,25 @@ analyses: [{{kind: psychometric, response: right{}}}])",
   CHECK(!covers_value(fit("", ", signed: false").interval("threshold"), 0.25));
 }
 
+TEST_CASE("angles are shown in the finest unit that the procedure uses, and held in degrees") {
+  const auto results = [](const std::string& first, const std::string& kind) {
+    return threshold_study(
+        "stimuli: {spot: {contrast: 50%, x: $level}}\nconditions: [{first: " + first +
+            "}]\nprocedure: {kind: staircase, start: $first, limits: [0.001 deg, 0.1 deg], steps: "
+            "[3 dB], trials: 200}\nanalyses: [" +
+            kind + "]",
+        "36 arcsec");
+  };
+  for (const char* kind : {"psychometric", "staircase"}) {
+    const Result result = results("180 arcsec", kind).at(0);
+    CHECK(std::abs(result.interval("threshold").value - 0.01) < 0.003);
+    CHECK(contains(result.finding, " arcsec"));
+    CHECK(contains(results("3 arcmin", kind).at(0).finding, " arcmin"));
+    CHECK(contains(results("0.05 deg", kind).at(0).finding, " deg"));
+  }
+  CHECK(results("180 arcsec", "signal_detection").back().group.back().text == "180 arcsec");
+}
+
 TEST_CASE("levels that the conditions set are fitted as a procedure's are") {
   const CheckedProtocol checked = small_study(
       "conditions: {cross: {pedestal: [0, 1%, 4%, 16%], level: [1%, 2%, 3%, 5%, 0]}}\n"
