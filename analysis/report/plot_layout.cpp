@@ -58,7 +58,7 @@ class PlotLayout {
       : plot_(plot),
         title_(title),
         area_{fitted_scale(plot, Guide::At::x), fitted_scale(plot, Guide::At::y),
-              !plot.y.categories.empty() && !plot.heat_map},
+              !plot.y.categories.empty()},
         width_(plot_width(plot, title != nullptr)),
         height_(axes_height()) {
     drawing_.width = width_;
