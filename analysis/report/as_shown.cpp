@@ -166,14 +166,14 @@ std::string AsShown::sentence_for(const Node& stimulus) const {
                        words_for_show(stimulus));
   if (stimulus.find("like") != nullptr)
     return fmt::format("{} was like {}.", subject, words_for_changed(stimulus, ", but with "));
-  // A layer's box is rounded out to whole pixels, so it stands in only for a size that is not
-  // written.
+  const std::string text = fmt::format(
+      "{} was {}{}", subject, stimulus.is_map() ? "of the kind " : "", words_for_show(stimulus));
+  // A layer's box is rounded out to whole pixels, so it stands in only for an unwritten size.
   const auto box = sizes_.find(stimulus.key);
   const bool has_size = stimulus.find("size") != nullptr || stimulus.find("sigma") != nullptr;
-  if (has_size || box == sizes_.end())
-    return fmt::format("{} was {}.", subject, words_for_show(stimulus));
-  return fmt::format("{} was {}, and covered {} by {} deg.", subject, words_for_show(stimulus),
-                     box->second.first.range(2), box->second.second.range(2));
+  if (has_size || box == sizes_.end()) return text + ".";
+  return fmt::format("{}, and covered {} by {} deg.", text, box->second.first.range(2),
+                     box->second.second.range(2));
 }
 
 std::vector<std::string> AsShown::stimuli() const {

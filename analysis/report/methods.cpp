@@ -167,8 +167,8 @@ class MethodsWriter {
                                  protocol_.background.value));
     if (const Node* bases = protocol_.source.tree.find("bases")) {
       for (const Node& basis : bases->items)
-        sentences.push_back(
-            fmt::format("The basis {} was {}.", quote(basis.key), shown_.words().words_for(basis)));
+        sentences.push_back(fmt::format("The basis {} was of the kind {}.", quote(basis.key),
+                                        shown_.words().words_for(basis)));
     }
     return join(sentences, " ");
   }
