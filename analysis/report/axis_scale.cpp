@@ -7,10 +7,6 @@
 
 namespace dipper {
 
-Axis axis_for(std::string label, Unit unit) {
-  return Axis::of(std::move(label), unit);
-}
-
 AxisScale::AxisScale(const Axis& axis, const std::vector<double>& values,
                      const std::vector<double>& bounds, Ends ends)
     : axis_(&axis) {

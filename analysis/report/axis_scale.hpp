@@ -5,12 +5,8 @@
 #include <vector>
 
 #include "analysis/figure.hpp"
-#include "core/units.hpp"
 
 namespace dipper {
-
-/// An axis labelled with its unit, and in percent for a fraction.
-Axis axis_for(std::string label, Unit unit);
 
 /// An axis fitted to its data: its round-numbered ticks, and where values fall along it.
 class AxisScale {
