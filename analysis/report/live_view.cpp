@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 
+#include "analysis/level_unit.hpp"
 #include "analysis/report/html.hpp"
 #include "analysis/report/trial_tally.hpp"
 #include "core/text.hpp"
@@ -153,12 +154,12 @@ std::optional<Figure> staircase_tracks(const LiveSession& session) {
   const Protocol& protocol = *session.sitting->protocol;
   const Procedure& procedure = *protocol.procedures.front();
   if (!procedure.traits().adaptive || procedure.levels().empty()) return std::nullopt;
-  const Plot blank{{.label = "trial of this condition", .whole_numbers = true},
-                   Axis::of(protocol.arrangement.vary, procedure.levels().back().unit,
-                            procedure.traits().logarithmic),
-                   {{"", Series::Style::faint},
-                    {"right", Series::Style::points, 0},
-                    {"wrong", Series::Style::hollow, 1}}};
+  const Plot blank{
+      {.label = "trial of this condition", .whole_numbers = true},
+      Axis::of(protocol.arrangement.vary, level_unit(protocol), procedure.traits().logarithmic),
+      {{"", Series::Style::faint},
+       {"right", Series::Style::points, 0},
+       {"wrong", Series::Style::hollow, 1}}};
   std::map<int, Plot> plots;
   for (auto trial = session.trials.rbegin(); trial != session.trials.rend(); ++trial) {
     if (plots.size() < most_panels && trial->record.plan.role == TrialRole::main)

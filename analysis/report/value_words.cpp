@@ -6,6 +6,7 @@
 #include <array>
 #include <unordered_set>
 
+#include "analysis/level_unit.hpp"
 #include "analysis/report/prose.hpp"
 #include "core/text.hpp"
 #include "protocols/substitution.hpp"
@@ -106,7 +107,7 @@ std::string ValueWords::how_drawn(const std::string& text) const {
 
 std::string ValueWords::listed(const std::vector<Node>& values, bool are_levels) const {
   constexpr std::size_t longest_written = 7;  // a longer number was computed
-  const std::vector<Measure> levels = protocol_.procedures.front()->levels();
+  const Unit of_levels = level_unit(protocol_);
   std::vector<std::pair<double, std::string>> sorted;
   bool numeric = true;
   for (const Node& value : values) {
@@ -116,9 +117,8 @@ std::string ValueWords::listed(const std::vector<Node>& values, bool are_levels)
       sorted.emplace_back(0, value.is_text() ? value.text : words_for(value));
       continue;
     }
-    // A fraction's level is stored as a plain number.
-    if (are_levels && !levels.empty() && measure->unit == Unit::none)
-      measure->unit = levels.back().unit;
+    // A trial keeps 5% as 0.05, and arcseconds as degrees.
+    if (are_levels && symbol(measure->unit) == symbol(of_levels)) measure->unit = of_levels;
     const bool as_written =
         !are_levels && value.text.substr(0, value.text.find(' ')).size() <= longest_written;
     sorted.emplace_back(measure->value, as_written ? value.text : measure->label());

@@ -82,11 +82,12 @@ task: {kind: yes_no, target: spot}
 timeline:
   - {show: [$stimulus, line], for: 100 ms}
   - {until: response, timeout: 2 s}
-procedure: {kind: constant, levels: [1 deg, 2 deg, 4 deg], repeats: 4}
+procedure: {kind: constant, levels: [60 arcmin, 2 deg, 4 deg], repeats: 4}
 )"),
                                                        "{kind: psychometric, threshold: 2 deg}"));
-  for (const std::string part : {"size 1 arcmin by 15 arcmin", "y 7.5 or 15.5 arcmin",
-                                 "size 1, 2 or 4 deg", "until the response (at most 2000 ms)"})
+  for (const std::string part :
+       {"size 1 arcmin by 15 arcmin", "y 7.5 or 15.5 arcmin", "size 60, 120 or 240 arcmin",
+        "until the response (at most 2000 ms)"})
     CHECK_MESSAGE(contains(text, part), part, " in ", text);
 }
 
