@@ -1,26 +1,24 @@
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include "analysis/analysis.hpp"
+#include "analysis/classification/discrimination.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
 namespace {
 
 Result performance_in(const Group& group) {
-  double correct = 0;
   std::vector<double> times;
-  for (const Observation* trial : group.trials) {
-    correct += trial->record.correct ? 1 : 0;
-    times.push_back(trial->record.rt);
-  }
-  const auto count = static_cast<double>(times.size());
-  return {
-      .group = group.key,
-      .estimates = {
-          {"trials", "trials", count},
-          Estimate::of("proportion_correct", "correct", proportion(correct, count), Unit::fraction),
-          Estimate::of("median_rt", "median response time", median(times), Unit::seconds)}};
+  times.reserve(group.trials.size());
+  for (const Observation* trial : group.trials) times.push_back(trial->record.rt);
+  return {.group = group.key,
+          .estimates = {
+              {"trials", "trials", static_cast<double>(times.size())},
+              Estimate::of("proportion_correct", "correct", proportion_correct(group.trials),
+                           Unit::fraction),
+              Estimate::of("median_rt", "median response time", median(times), Unit::seconds)}};
 }
 
 /// Empty unless several groups differ in one number.
@@ -46,22 +44,23 @@ std::vector<Result> confusions_in(const DataSet& data) {
   std::vector<Result> results;
   for (const Task::Alternative& expected : choices) {
     std::map<std::string, double> given;
-    double trials = 0;
+    Observations trials;
     for (const Observation& trial : data.trials) {
       if (trial.record.expected != expected.name) continue;
       ++given[trial.record.response.value_or("")];
-      ++trials;
+      trials.push_back(&trial);
     }
-    Result& result = results.emplace_back(Result{
-        .analysis = "confusions",
-        .group = {{"expected", expected.name}},
-        .estimates = {{"trials", "trials", trials},
-                      Estimate::of("hit_rate", "correct", proportion(given[expected.name], trials),
-                                   Unit::fraction)}});
+    const auto count = static_cast<double>(trials.size());
+    Result& result = results.emplace_back(Result{.analysis = "confusions",
+                                                 .group = {{"expected", expected.name}},
+                                                 .estimates = {{"trials", "trials", count}}});
+    if (count > 0)
+      result.estimates.push_back(
+          Estimate::of("hit_rate", "correct", proportion_correct(trials), Unit::fraction));
     for (const Task::Alternative& response : choices) {
       result.estimates.push_back(
           {"said_" + response.name, quote(response.name), given[response.name]});
-      map.values.push_back(given[response.name] / trials);
+      map.values.push_back(given[response.name] / count);
     }
     map.x.push_back(static_cast<double>(map.x.size()));
     plot.x.categories.push_back(expected.name);

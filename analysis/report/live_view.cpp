@@ -73,8 +73,9 @@ std::string progress_tiles(const LiveSession& session) {
 }
 
 std::string accuracy_tile(const TrialTally& tally, const std::string& which) {
-  return live_tile(tally.analysed > 0 ? fmt::format("{:.0f}%", 100 * tally.accuracy().value) : "-",
-                   "correct in " + which);
+  return live_tile(
+      tally.analysed > 0 ? fmt::format("{:.0f}%", 100 * tally.correct / tally.analysed) : "-",
+      "correct in " + which);
 }
 
 std::vector<std::string> live_alarms(const LiveSession& session, const TrialTally& whole,

@@ -7,9 +7,9 @@
 #include <iterator>
 #include <set>
 
+#include "analysis/classification/discrimination.hpp"
 #include "analysis/planning/samples.hpp"
 #include "analysis/report/quality.hpp"
-#include "analysis/report/trial_tally.hpp"
 #include "analysis/stimulus_figures.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -38,13 +38,15 @@ void add_overview(const Cohort& cohort, Outline& outline) {
   Series accuracy{.style = Series::Style::points};
   double trials = 0;
   for (const DataSet& data : cohort.subjects) {
-    const TrialTally tally = tally_of(data);
+    const Interval correct = data.trials.empty()
+                                 ? Interval{NAN}
+                                 : proportion_correct(group_trials(data, {}).front().trials);
     outline.overview.push_back(
         {data.subject, fmt::format("{} of {}", data.sessions_analysed(), data.protocol->sessions),
-         std::to_string(data.trials.size()), to_label(tally.accuracy(), Unit::fraction)});
+         std::to_string(data.trials.size()), to_label(correct, Unit::fraction)});
     if (data.trials.empty()) continue;
-    trials += tally.analysed;
-    accuracy.add(static_cast<double>(plot.x.categories.size()), tally.accuracy());
+    trials += static_cast<double>(data.trials.size());
+    accuracy.add(static_cast<double>(plot.x.categories.size()), correct);
     plot.x.categories.push_back(data.subject);
   }
   if (accuracy.y.empty()) return outline.findings.push_back("There are no trials to analyse.");

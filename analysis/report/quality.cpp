@@ -9,6 +9,7 @@
 #include <set>
 #include <tuple>
 
+#include "analysis/classification/discrimination.hpp"
 #include "analysis/report/trial_tally.hpp"
 #include "core/text.hpp"
 
@@ -187,6 +188,10 @@ TextTable sessions_table(const DataSet& data) {
   for (const auto* list : {&data.trials, &data.others}) {
     for (const Observation& trial : *list) tallies[trial.session()].add(trial.record);
   }
+  std::map<int, std::string> correct;
+  for (const Group& group : group_trials(data, {"session"}))
+    correct[group.trials.front()->session()] =
+        to_label(proportion_correct(group.trials), Unit::fraction);
   TextTable table{{"session", "began (UTC)", "station", "trials analysed", "correct",
                    "median response time", "late frames", "left out", "early presses", "notes"}};
   for (const auto& [session, tally] : tallies) {
@@ -201,7 +206,7 @@ TextTable sessions_table(const DataSet& data) {
     }
     const auto whole = [](double count) { return std::to_string(std::lround(count)); };
     table.push_back({whole(session), began, join({stations.begin(), stations.end()}, ", "),
-                     whole(tally.analysed), to_label(tally.accuracy(), Unit::fraction),
+                     whole(tally.analysed), correct[session],
                      to_label({median(tally.response_times), std::nan("")}, Unit::seconds),
                      whole(tally.late), whole(tally.left_out), whole(tally.early),
                      join(notes, "; ")});

@@ -29,7 +29,6 @@ struct TrialTally {
   std::vector<double> response_times;  ///< of those analysed
 
   void add(const TrialRecord& record);
-  [[nodiscard]] Interval accuracy() const { return proportion(correct, analysed); }
   /// What is past its limit, in clauses such as "12 of 300 trials had a late frame".
   [[nodiscard]] std::vector<std::string> alarms() const;
 };

@@ -30,4 +30,13 @@ TEST_CASE("performance can be had for each right answer, with the confusions amo
         std::vector<double>{1, 0, 0, 0, 1, 0, 1, 0, 0});
 }
 
+TEST_CASE("a second pass that repeats every answer does not narrow the interval of accuracy") {
+  const CheckedProtocol checked = small_study("procedure: {repeats: 100, double_pass: true}");
+  DataSet data = simulated_data(checked, "psychometric");
+  for (Observation& trial : data.trials) trial.record.correct = trial.record.plan.draws_of % 4 != 0;
+  const Interval found =
+      run_analyses(checked.analyses, {&data, 1}).at(0).interval("proportion_correct");
+  CHECK(found.low == doctest::Approx(proportion(150, 200).low));
+}
+
 }  // namespace dipper
