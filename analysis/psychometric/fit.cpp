@@ -133,6 +133,8 @@ void judge_fit(PsychometricFit& fit, const Span& tested, const PsychometricPrior
         "trials";
     return;
   }
+  if (std::string doubt = doubt_in(fit.levels, fit.model); !doubt.empty())
+    fit.warnings.push_back(std::move(doubt));
   if (threshold.high > allowed.high || threshold.low < allowed.low) {
     fit.warnings.emplace_back(
         "the threshold's interval reaches beyond the levels tested, where it rests on the prior");

@@ -49,6 +49,27 @@ double trend_z(std::span<const Level> levels) {
   return sum / std::sqrt(rate * (1 - rate) * squares);
 }
 
+double trend_with(const PsychometricModel& model, std::span<const Level> levels) {
+  return model.decreasing ? -trend_z(levels) : trend_z(levels);
+}
+
+bool has_fixed_guess(const PsychometricModel& model) {
+  return model.guess && !model.equal_asymptotes;
+}
+
+/// Random answers send a staircase on a random walk, which shows a trend of its own (Dickey &
+/// Fuller 1979). About 1 simulated guesser in 20 exceeds this if the steps shrink, and fewer if
+/// not.
+constexpr double guessers_trend = 3.3;
+
+/// The z that answers must show if the guess rate is fitted. An adaptive run keeps to the levels at
+/// which they are alike, so a real observer's grows only slowly, as the root of the trials.
+double least_trend(const PsychometricModel& model, double trials) {
+  if (!model.adaptive) return 2;
+  return model.staircase ? std::min(guessers_trend, std::sqrt(trials) / 3)
+                         : std::min(2.0, std::sqrt(trials) / 6);
+}
+
 /// The largest z by which the easiest level, the easiest two, and so on, beat `chance`.
 double best_z_above(double chance, std::span<const Level> levels, bool decreasing) {
   double excess = 0;
@@ -164,7 +185,7 @@ std::vector<Level> join_neighbours(std::span<const Level> levels, double least_t
 std::string flaw_in(std::span<const Level> levels, const PsychometricModel& model) {
   constexpr double clear = 2.5;  // z; about 1 in 160 by chance
   const Count total = total_of(levels);
-  const bool forced = model.guess && !model.equal_asymptotes;
+  const bool forced = has_fixed_guess(model);
   if (total.trials == 0) return "there are no trials";
   if (std::ranges::count_if(levels, has_finite_x) < 2)
     return "all trials are at a single level. Test several, on both sides of the threshold";
@@ -176,7 +197,7 @@ std::string flaw_in(std::span<const Level> levels, const PsychometricModel& mode
     return forced ? "no answer is correct. Check the coding of the answers, or add easier levels"
                   : "all answers are the same. Widen the range of levels";
   }
-  const double trend = model.decreasing ? -trend_z(levels) : trend_z(levels);
+  const double trend = trend_with(model, levels);
   if (trend < -clear) {
     return model.decreasing
                ? "the data rise with the level, and a decreasing function was asked for. Fit them "
@@ -185,19 +206,24 @@ std::string flaw_in(std::span<const Level> levels, const PsychometricModel& mode
                  "`decreasing: true`)";
   }
   if (forced && best_z_below(*model.guess, levels, model.decreasing) > 3.5) {
-    return "the hardest levels are clearly below the guess rate. If these are counts of yes, use "
-           "--task yes-no; otherwise check the number of choices and the coding of the answers";
+    return "the hardest levels are clearly below the guess rate. For counts of yes use --task "
+           "yes-no, and for a match to a standard --task equal-asymptote; otherwise check the "
+           "number of choices and the coding of the answers";
   }
   if (forced && best_z_above(*model.guess, levels, model.decreasing) < clear)
     return "performance is not clearly above chance at any level. Add easier levels, or trials";
-  // An adaptive run keeps to the levels at which the answers are alike, so its trend is slow to
-  // show. With steps of a quarter of the sd, 99 staircases in 100 reach this, at any length.
-  const double least_trend = model.adaptive ? std::min(2.0, std::sqrt(total.trials) / 6) : 2;
-  if (!forced && trend < least_trend) {
+  if (!forced && trend < least_trend(model, total.trials)) {
     return "the answers change with the level no more than by chance. Widen the range of levels, "
            "or add trials";
   }
   return "";
+}
+
+std::string doubt_in(std::span<const Level> levels, const PsychometricModel& model) {
+  if (!model.adaptive || has_fixed_guess(model) || trend_with(model, levels) >= guessers_trend)
+    return "";
+  return "a subject who guessed could have given this track. Add trials, or levels at which the "
+         "answer is plain";
 }
 
 }  // namespace dipper

@@ -47,5 +47,7 @@ std::vector<Level> join_neighbours(std::span<const Level> levels, double least_t
 
 /// Why these data cannot fix a threshold, whatever the fit; empty if they may.
 std::string flaw_in(std::span<const Level> levels, const PsychometricModel& model);
+/// A warning for data without a flaw that a subject who guessed might still have given, or empty.
+std::string doubt_in(std::span<const Level> levels, const PsychometricModel& model);
 
 }  // namespace dipper

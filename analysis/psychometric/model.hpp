@@ -52,6 +52,7 @@ struct PsychometricModel {
   std::optional<double> overdispersion;
   /// The levels followed the answers, and so say little about the width or the lapse rate.
   bool adaptive = false;
+  bool staircase = false;  ///< and did so by steps up and down
   /// The levels among which the threshold was sought. The default follows from the data.
   std::optional<Span> range;
 

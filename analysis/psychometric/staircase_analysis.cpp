@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/psychometric/group_summary.hpp"
+#include "analysis/psychometric/levels.hpp"
 #include "analysis/psychometric/study_counts.hpp"
 #include "core/text.hpp"
 #include "protocols/procedures/staircase.hpp"
@@ -29,6 +30,22 @@ Plot staircase_plot(std::span<const Answer> answers, Axis levels) {
   }
   return {
       {.label = "trial", .whole_numbers = true}, std::move(levels), {track, successes, failures}};
+}
+
+/// A guesser drives a staircase on correct answers to its limit, but lets one on a response wander,
+/// and its reversals then have a mean all the same.
+void check_for_guessing(Result& result, const Observations& trials) {
+  const std::string& level = trials.back()->sitting->protocol->arrangement.vary;
+  const PsychometricModel model = model_for(trials, level);
+  if (!model.equal_asymptotes) return;
+  const std::vector<Level> levels = levels_of(counts_of(trials, level), model);
+  if (const std::string flaw = flaw_in(levels, model); !flaw.empty()) {
+    std::erase_if(result.estimates, [](const Estimate& one) { return one.name == "threshold"; });
+    result.finding.clear();
+    result.undetermined(flaw);
+  } else if (const std::string doubt = doubt_in(levels, model); !doubt.empty()) {
+    result.warnings.push_back(doubt);
+  }
 }
 
 /// One staircase.
@@ -56,7 +73,7 @@ Result mean_of_tracks(const std::vector<const TrackReading*>& tracks) {
     ++count;
   }
   result.estimates = {{"staircases", "staircases", count}};
-  if (!threshold) return result.undetermined("no staircase turned often enough");
+  if (!threshold) return result.undetermined("no staircase has a threshold");
   const Measure mean{in_ratios ? std::exp(sum / count) : sum / count, threshold->unit};
   threshold->value = mean.value;
   result.estimates.push_back(*threshold);
@@ -160,6 +177,7 @@ class StaircaseAnalysis final : public Analysis {
         trials, read_run(run, answers, unit),
         staircase_plot(answers, Axis::of(protocol.arrangement.vary, unit, run.in_ratios)),
         run.in_ratios};
+    if (track.result.status == Status::ok) check_for_guessing(track.result, trials);
     if (track.result.status == Status::ok)
       track.plot.guides.push_back({Guide::At::y, track.result.interval("threshold").value});
     return track;

@@ -9,6 +9,7 @@
 #include "analysis/fits/log_scale.hpp"
 #include "analysis/level_unit.hpp"
 #include "core/text.hpp"
+#include "protocols/procedures/staircase.hpp"
 
 namespace dipper {
 namespace {
@@ -75,6 +76,7 @@ PsychometricModel model_for(const Protocol& protocol, int condition, const std::
       model.guess = 1.0 / static_cast<double>(protocol.task.alternatives.size());
   }
   model.adaptive = traits.adaptive;
+  model.staircase = replay_staircase(*protocol.procedures[condition], {}).has_value();
   const std::vector<Measure> levels = protocol.procedures[condition]->levels();
   std::vector<double> values(levels.size());
   std::ranges::transform(levels, values.begin(), &Measure::value);

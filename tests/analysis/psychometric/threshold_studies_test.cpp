@@ -2,6 +2,9 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "analysis/psychometric/study_counts.hpp"
 #include "tests/analysis/psychometric/simulated_counts.hpp"
 #include "tests/protocols/small_study.hpp"
@@ -177,6 +180,34 @@ TEST_CASE("a study of pedestals gives its dipper") {
   CHECK(covers_value(results[0].interval("facilitation"), 8));
   CHECK(results[0].interval("facilitation").low > 3);
   CHECK(results[0].find("dip_pedestal") != nullptr);
+}
+
+TEST_CASE("a staircase gives a point of equality to a real observer, and not to a guesser") {
+  const CheckedProtocol checked = protocol_from(R"(dipper: 1
+task: {kind: classify, choices: {more: up, less: down}, show: {kind: disc, size: $level, contrast: 50%}}
+timeline: [{show: $stimulus, for: 50 ms}, {until: response}]
+procedure: {kind: staircase, start: 1.5 deg, steps: [0.1 deg, 0.05 deg], down: 1, response: more, trials: 120}
+analyses: [psychometric, staircase])");
+  // Of 40 subjects, in each analysis. `gain` is 1 over the sd of what they see.
+  const auto determined = [&](double gain) {
+    std::array<int, 2> counts{};
+    for (int subject = 0; subject < 40; ++subject) {
+      std::vector<TrialRecord> records;
+      Sequencer sequencer(*checked.protocol, {});
+      while (const auto plan = sequencer.next()) {
+        const double level = parse_measure(planned_value(*plan, "level"), {}).value().value;
+        const bool more = gain * (level - 1.1) > Key(subject).normal(plan->trial);
+        sequencer.tell(records.emplace_back(TrialRecord{*plan, "", more ? "more" : "less"}));
+      }
+      DataSet data{.protocol = checked.protocol};
+      data.add({.protocol = checked.protocol}, records);
+      const std::vector<Result> results = run_analyses(checked.analyses, {&data, 1});
+      for (const int i : {0, 1}) counts[i] += results.at(i).status == Status::ok ? 1 : 0;
+    }
+    return counts;
+  };
+  CHECK(determined(10) == std::array{40, 40});
+  CHECK(std::ranges::max(determined(0)) <= 3);
 }
 
 TEST_CASE("counting one of two responses signs the level, and finds the subject's bias") {
