@@ -76,6 +76,10 @@ std::vector<Result> compare_groups(std::span<const FittedGroup> groups, const st
     const auto [baseline, is_first] = baselines.try_emplace(to_label(rest), &group);
     if (!is_first) results.push_back(difference_of(group, *baseline->second, compared));
   }
+  if (results.empty() && !name.empty()) {
+    return {Result{.analysis = "psychometric_difference"}.undetermined(
+        "no two groups differ only in " + quote(name) + ". Choose the groups with `by`")};
+  }
   for (Result& result : results) {
     if (results.size() > most_findings) result.finding.clear();
   }

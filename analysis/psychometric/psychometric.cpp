@@ -88,6 +88,10 @@ class PsychometricAnalysis final : public Analysis {
   void group_by_compared(Fields& fields, const Protocol& protocol) {
     const std::string& name = options_.compare();
     if (!is_period(name) && name != "expected") check_variable(fields, "compare", name, protocol);
+    // Phases that differ in the name could not be compared if they were also kept apart.
+    const auto sets_name = [&](const Phase& phase) { return phase.set.find(name) != nullptr; };
+    if (!fields.has("by") && std::ranges::any_of(protocol.phases, sets_name))
+      std::erase(by_, "phase");
     const bool in_condition = std::ranges::count(by_, "condition") > 0 &&
                               protocol.conditions.front().find(name) != nullptr;
     if (!in_condition && std::ranges::count(by_, name) == 0) by_.push_back(name);

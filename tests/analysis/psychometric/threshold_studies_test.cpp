@@ -70,6 +70,13 @@ TEST_CASE("phases are not pooled unless that is asked for") {
   REQUIRE(pooled.size() == 1);
   CHECK(pooled[0].interval("deviance").value > 0);
   CHECK(pooled[0].interval("trials").value == 1500);
+
+  const auto difference = [&](const std::string& by) {
+    return threshold_study(study + "analyses: [{kind: psychometric, compare: n" + by + "}]", "2%")
+        .back();
+  };
+  CHECK(covers_value(difference("").interval("threshold_difference"), 0));
+  CHECK(contains(difference(", by: phase").warnings.at(0), "no two groups differ only in 'n'"));
 }
 
 TEST_CASE("in a yes/no study the trials without a target fix the guess rate") {
