@@ -37,8 +37,4 @@ Result fit_contrast_sensitivity(const TrialsAlong& trials, const PsychometricMod
 /// Legge and Foley's transducer through increment thresholds against the pedestal.
 Result fit_threshold_vs_pedestal(std::span<const ThresholdPoint> points, Unit unit);
 
-inline void name_group_in(Result& result) {
-  result.name_group();
-}
-
 }  // namespace dipper
