@@ -61,7 +61,7 @@ class RegressionClimb {
       precisions_[j] = 1 / (options.prior_variances[j - 1] * design.scales[j] * design.scales[j]);
     // The last step is taken too. For the logit's likelihood it is Newton's, and squares the error.
     const double plain_tolerance = link_ == Link::logit ? 1e-7 : 1e-9;
-    tolerance_ = plain_ ? plain_tolerance : 1e-6 * std::max(1, terms() / 20);
+    tolerance_ = (plain_ ? plain_tolerance : 1e-6) * std::max(1, terms() / 20);
   }
 
   /// Sets `fit` if it converges.
