@@ -44,8 +44,17 @@ class PsychometricObserver final : public Observer {
                                 "How often it says yes to nothing, in yes/no and rating tasks.",
                                 "0.1",
                                 {0.001, 0.5}})
-                .value) {
-    if (context.protocol != nullptr && fields.sound()) fit_to(*context.protocol, fields);
+                .value),
+        response_(
+            fields
+                .maybe<std::string>(
+                    {"response",
+                     "For a point of subjective equality: the response whose rate rises through "
+                     "50% at `threshold`, whatever is shown. The default is the procedure's."})
+                .value_or("")) {
+    if (context.protocol == nullptr || !fields.sound()) return;
+    fit_to(*context.protocol, fields);
+    check_response(*context.protocol, fields);
   }
 
   std::optional<int> respond(const Trial& trial) override {
@@ -59,6 +68,13 @@ class PsychometricObserver final : public Observer {
     const double seen = 1 - std::exp2(-std::pow(ratio, slope_));
     const Key key = trial.observer_key();
 
+    const auto count = static_cast<int>(task.alternatives.size());
+    const auto naming = [&](int alternative, double probability) {
+      const int other = (alternative + 1 + key.below(count - 1, 1)) % count;
+      return response_naming(task, key.uniform() < probability ? alternative : other);
+    };
+    if (const Task::Response* counted = counted_response(protocol, plan.condition - 1))
+      return naming(counted->alternative, lapse_ + (1 - 2 * lapse_) * seen);
     if (task.is_detection) {
       // Equal-variance signal detection, with these rates of hits and false alarms.
       const double yes = plan.alternative == 0 ? false_alarms_ + (1 - false_alarms_ - lapse_) * seen
@@ -66,14 +82,36 @@ class PsychometricObserver final : public Observer {
       const double evidence = key.normal() + normal_quantile(std::clamp(yes, 1e-9, 1 - 1e-9));
       return response_for(trial, std::array{evidence, 0.0});
     }
-    const auto count = static_cast<int>(task.alternatives.size());
     const double guess = 1.0 / count;
-    if (key.uniform() < guess + (1 - guess - lapse_) * seen)
-      return response_naming(task, plan.alternative);
-    return response_naming(task, (plan.alternative + 1 + key.below(count - 1, 1)) % count);
+    return naming(plan.alternative, guess + (1 - guess - lapse_) * seen);
   }
 
  private:
+  /// Null if it is right answers that follow the level, as they do in detection.
+  [[nodiscard]] const Task::Response* counted_response(const Protocol& protocol,
+                                                       int condition) const {
+    if (!response_.empty()) return protocol.task.response_named(response_);
+    if (protocol.task.is_detection) return nullptr;
+    return protocol.task.response_named(protocol.procedures[condition]->traits().response);
+  }
+
+  void check_response(const Protocol& protocol, Fields& fields) const {
+    if (!response_.empty() && protocol.task.response_named(response_) == nullptr) {
+      fields.mistake("response", quote(response_) + " is not one of the task's responses",
+                     "Name a choice, or an interval's number");
+    }
+    for (int condition = 0; condition < std::ssize(protocol.procedures); ++condition) {
+      const std::vector<Measure> levels = protocol.procedures[condition]->levels();
+      if (counted_response(protocol, condition) == nullptr || levels.empty() ||
+          levels.front().value >= 0 || levels.front().unit == Unit::decibels)
+        continue;
+      fields.mistake("response",
+                     "this observer's function is of the level's size, so it has no point of "
+                     "subjective equality among levels that go below 0",
+                     "Keep the levels above 0, or use the scripted observer");
+    }
+  }
+
   /// Leaves one threshold for each condition.
   void fit_to(const Protocol& protocol, Fields& fields) {
     const std::size_t conditions = protocol.conditions.size();
@@ -107,6 +145,7 @@ class PsychometricObserver final : public Observer {
   double slope_;
   double lapse_;
   double false_alarms_;
+  std::string response_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <map>
 
 #include "app/simulation.hpp"
 #include "tests/analysis/classification/studies.hpp"
@@ -41,6 +42,36 @@ TEST_CASE("a learner without feedback gives the same answers when it is resumed"
     resumed->learn(trial);
   }
   CHECK(differences == 0);
+}
+
+TEST_CASE("the psychometric observer gives a counted response half of the time at its threshold") {
+  const auto study = [](const std::string& procedure) {
+    return protocol_from(R"(dipper: 1
+name: sizes
+stimuli: {disc: {kind: disc, size: 1 deg, contrast: 50%, x: $level}}
+task: {kind: classify, choices: {far: right, near: left}, show: disc}
+timeline: [{show: $stimulus, for: 50 ms}, {until: response}]
+procedure: )" + procedure);
+  };
+  const std::string observer = "{kind: psychometric, threshold: 1 deg, slope: 10";
+  std::map<double, double> rates;
+  for (const Observation& trial :
+       simulated_data(study("{kind: constant, levels: [0.5 deg, 1 deg, 2 deg], repeats: 400}"),
+                      observer + ", response: far}")
+           .trials)
+    rates[trial.level().value()] += trial.record.response == "far" ? 1.0 / 400 : 0;
+  CHECK(rates.at(0.5) < 0.05);
+  CHECK(std::abs(rates.at(1) - 0.5) < 0.07);
+  CHECK(rates.at(2) > 0.95);
+  const DataSet stairs = simulated_data(
+      study("{kind: staircase, start: 2 deg, steps: 1 dB, down: 1, response: far, trials: 80}"),
+      observer + "}");
+  CHECK(std::abs(stairs.trials.back().level().value() - 1) < 0.3);
+  CHECK(contains(complaint_of([&] {
+                   simulated_data(study("{kind: constant, levels: [-1 deg, 1 deg], repeats: 4}"),
+                                  observer + ", response: far}");
+                 }),
+                 "below 0"));
 }
 
 TEST_CASE("the template observer's equivalent noise is recovered from threshold-vs-noise") {
