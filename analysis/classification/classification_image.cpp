@@ -44,13 +44,6 @@ std::string efficiency_in_words(const Result& result) {
                      to_label(result.interval("discrimination_efficiency")));
 }
 
-/// A condition without noise has no image to find. If none has noise, all stay, and say so.
-std::vector<Group> groups_with_noise(std::vector<Group> groups) {
-  const auto is_quiet = [](const Group& group) { return !has_noise(group.trials); };
-  if (!std::ranges::all_of(groups, is_quiet)) std::erase_if(groups, is_quiet);
-  return groups;
-}
-
 class ClassificationImage final : public Analysis {
  public:
   ClassificationImage(Fields& fields, const AnalysisContext& context)

@@ -1,4 +1,5 @@
 #include "analysis/analysis.hpp"
+#include "analysis/classification/pixel_trials.hpp"
 #include "analysis/classification/study_double_pass.hpp"
 
 namespace dipper {
@@ -41,7 +42,7 @@ class DoublePassAnalysis final : public Analysis {
 
   [[nodiscard]] std::vector<Result> run(const DataSet& data) const override {
     std::vector<Result> results;
-    for (const Group& group : group_trials(data, by_))
+    for (const Group& group : groups_with_noise(group_trials(data, by_)))
       results.push_back(fit_study_double_pass(data, group));
     if (auto figure = efficiency_split_figure(results))
       results.back().figures.push_back(std::move(*figure));

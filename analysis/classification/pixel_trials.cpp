@@ -69,9 +69,15 @@ Box noise_bounds(const Trial& trial) {
   return box;
 }
 
-bool has_noise(const Observations& trials) {
+std::vector<Group> groups_with_noise(std::vector<Group> groups) {
   TrialRebuilder rebuild;
-  return std::ranges::any_of(trials, [&](const Observation* trial) { return !noise_bounds(rebuild(*trial)).empty(); });
+  const auto is_quiet = [&](const Group& group) {
+    return std::ranges::all_of(group.trials, [&](const Observation* trial) {
+      return noise_bounds(rebuild(*trial)).empty();
+    });
+  };
+  if (!std::ranges::all_of(groups, is_quiet)) std::erase_if(groups, is_quiet);
+  return groups;
 }
 
 StudyNoise study_noise(const Observations& trials, int choice) {
@@ -98,7 +104,9 @@ StudyNoise study_noise(const Observations& trials, int choice) {
     own.draws.push_back(draws.try_emplace(noise_address(*observation), draws.size()).first->second);
   }
   if (fields->empty()) {
-    return {"a classification image needs noise, and the step that shows $stimulus has none, or has it at an RMS of 0"};
+    return {
+        "a classification image needs noise, and the step that shows $stimulus has none, or has it "
+        "at an RMS of 0"};
   }
   if (long{result.box.width} * result.box.height > long{longest_side} * longest_side)
     return {fmt::format("the noise covers more than {0} x {0} pixels", longest_side)};
@@ -106,7 +114,7 @@ StudyNoise study_noise(const Observations& trials, int choice) {
   own.width = result.box.width;
   own.height = result.box.height;
   // Each class has its own term in the regression, so there are at most about a hundred.
-  own.classes = trial_classes(result.used, std::max(50, static_cast<int>(fields->size()) / 100));
+  own.classes = trial_classes(result.used, {std::max(50, static_cast<int>(fields->size()) / 100)});
   own.noise = [fields, box = result.box](int t) {
     const ComparedIntervals& compared = (*fields)[t];
     Image field(box.width, box.height);

@@ -17,8 +17,9 @@ struct StudyNoise {
 
 /// Around the noise in the step that shows the stimulus; empty if there is none.
 Box noise_bounds(const Trial& trial);
-/// Whether any of the trials has such noise.
-bool has_noise(const Observations& trials);
+/// Drops the groups that have no such noise, as a planned condition may not. If none has any, all
+/// stay, so that their results can say so.
+std::vector<Group> groups_with_noise(std::vector<Group> groups);
 
 /// With one interval, a response of 1 is the alternative `choice`. With two, it is the first, and
 /// the field is the first's noise minus the second's. With more, it is a right answer, and the

@@ -13,6 +13,18 @@
 namespace dipper {
 namespace {
 
+/// Those with noise in any step, which may be a mask before or after the stimulus.
+Observations noisy_trials(Observations trials) {
+  TrialRebuilder rebuild;
+  std::erase_if(trials, [&](const Observation* observation) {
+    const Trial trial = rebuild(*observation);
+    return std::ranges::none_of(trial.scene().steps, [&](const Step& step) {
+      return std::ranges::any_of(trial.layers(step), &Layer::is_noise);
+    });
+  });
+  return trials;
+}
+
 /// Pooling easy and hard trials, or a biased subject's two kinds of trial, would raise agreement
 /// for reasons that are not the noise. So each class of trial is counted apart.
 std::vector<PairCounts> count_pairs(const DataSet& data, const Observations& trials) {
@@ -29,7 +41,7 @@ std::vector<PairCounts> count_pairs(const DataSet& data, const Observations& tri
     firsts.push_back(trial);
     seconds.push_back(twin->second);
   }
-  const std::vector<int> classes = trial_classes(firsts, least_pairs_of_a_kind(firsts.size()));
+  const std::vector<int> classes = trial_classes(firsts, double_pass_sizes(firsts.size()));
   std::vector<PairCounts> kinds(classes.empty() ? 0 : std::ranges::max(classes) + 1);
   for (std::size_t i = 0; i < firsts.size(); ++i)
     kinds[classes[i]].add(firsts[i]->record.correct, seconds[i]->record.correct);
@@ -70,13 +82,19 @@ void add_efficiency_split(const Interval& efficiency, Result& result) {
 }  // namespace
 
 Result fit_study_double_pass(const DataSet& data, const Group& group) {
-  Result result = fit_double_pass(count_pairs(data, group.trials));
+  const Observations trials = noisy_trials(group.trials);
+  if (trials.empty()) {
+    return Result{.analysis = "double_pass", .group = group.key}.undetermined(
+        "these trials had no external noise to compare the internal with; add noise to the "
+        "stimulus");
+  }
+  Result result = fit_double_pass(count_pairs(data, trials));
   result.group = group.key;
   if (result.status != Status::ok) return result;
-  result.finding = fmt::format("Internal noise is {} times the external{}.",
-                               to_label(result.interval("noise_ratio")),
-                               to_label(group.key, " in "));
-  if (const auto ideal = compare_with_ideal(group.trials))
+  result.finding =
+      fmt::format("Internal noise is {} times the external{}.",
+                  to_label(result.interval("noise_ratio")), to_label(group.key, " in "));
+  if (const auto ideal = compare_with_ideal(trials))
     add_efficiency_split(ideal->efficiency, result);
   return result;
 }

@@ -31,7 +31,7 @@ void add_kinds(const CountsByLevel& levels, std::vector<PairCounts>& kinds) {
   std::vector<int> sizes;
   std::size_t pairs = 0;
   for (const auto& [level, counts] : levels) pairs += sizes.emplace_back(counts.pairs());
-  const std::vector<int> numbers = join_neighbours(sizes, least_pairs_of_a_kind(pairs));
+  const std::vector<int> numbers = join_neighbours(sizes, double_pass_sizes(pairs));
   const std::size_t first = kinds.size();
   auto number = numbers.begin();
   for (const auto& [level, counts] : levels) {

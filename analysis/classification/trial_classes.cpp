@@ -1,11 +1,33 @@
 #include "analysis/classification/trial_classes.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
-#include <tuple>
 
 namespace dipper {
+namespace {
+
+/// Sets of trials in the order of their keys, with small neighbours joined.
+template <class KeyOf>
+std::vector<std::vector<int>> split_trials(const std::vector<int>& trials, const KeyOf& key_of,
+                                           ClassSizes least) {
+  std::map<decltype(key_of(0)), std::vector<int>> sorted;
+  for (const int t : trials) sorted[key_of(t)].push_back(t);
+  std::vector<int> sizes;
+  sizes.reserve(sorted.size());
+  for (const auto& [key, members] : sorted) sizes.push_back(static_cast<int>(members.size()));
+  const std::vector<int> numbers = join_neighbours(sizes, least);
+  std::vector<std::vector<int>> sets;
+  auto number = numbers.begin();
+  for (const auto& [key, members] : sorted) {
+    sets.resize(*number++ + 1);
+    sets.back().insert(sets.back().end(), members.begin(), members.end());
+  }
+  return sets;
+}
+
+}  // namespace
 
 int chosen_alternative(const Observation& trial) {
   return trial.sitting->protocol->task.response_named(trial.record.response.value())->alternative;
@@ -15,16 +37,23 @@ std::pair<int, int> noise_address(const Observation& trial) {
   return {trial.session(), trial.record.plan.draws_of};
 }
 
-std::vector<int> join_neighbours(const std::vector<int>& sizes, int least) {
+ClassSizes double_pass_sizes(std::size_t pairs) {
+  constexpr int fewest = 8;
+  return {std::max(fewest, static_cast<int>(std::sqrt(pairs))), fewest};
+}
+
+std::vector<int> join_neighbours(const std::vector<int>& sizes, ClassSizes least) {
   std::vector<int> numbers;
   int left = std::accumulate(sizes.begin(), sizes.end(), 0);
   int held = 0;
   int number = 0;
-  for (const int size : sizes) {
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
     numbers.push_back(number);
-    held += size;
-    left -= size;
-    if (held >= least && left >= least) {
+    held += sizes[i];
+    left -= sizes[i];
+    if (left < least.alone) continue;
+    const bool beside_large = std::max(sizes[i], sizes[i + 1]) >= least.alone;
+    if (held >= (beside_large ? least.alone : least.joined)) {
       ++number;
       held = 0;
     }
@@ -32,28 +61,23 @@ std::vector<int> join_neighbours(const std::vector<int>& sizes, int least) {
   return numbers;
 }
 
-std::vector<int> trial_classes(const Observations& trials, int least) {
-  using Setting = std::tuple<int, int, double>;
-  std::map<int, std::map<Setting, std::vector<int>>> sorted;
-  for (int t = 0; t < std::ssize(trials); ++t) {
-    const Observation& trial = *trials[t];
-    const TrialPlan& plan = trial.record.plan;
-    sorted[plan.alternative][{trial.phase(), plan.condition, trial.level().value_or(0)}].push_back(
-        t);
-  }
+std::vector<int> trial_classes(const Observations& trials, ClassSizes least) {
+  const auto alternative = [&](int t) { return trials[t]->record.plan.alternative; };
+  const auto condition = [&](int t) {
+    return std::pair(trials[t]->phase(), trials[t]->record.plan.condition);
+  };
+  const auto level = [&](int t) { return trials[t]->level().value_or(0); };
+  std::vector<int> all(trials.size());
+  std::iota(all.begin(), all.end(), 0);
   std::vector<int> classes(trials.size());
-  int first = 0;
-  for (const auto& [alternative, settings] : sorted) {
-    std::vector<int> sizes;
-    for (const auto& [setting, members] : settings)
-      sizes.push_back(static_cast<int>(members.size()));
-    const std::vector<int> numbers = join_neighbours(sizes, least);
-    auto number = numbers.begin();
-    for (const auto& [setting, members] : settings) {
-      for (const int t : members) classes[t] = first + *number;
-      ++number;
+  int number = 0;
+  for (const std::vector<int>& of_answer : split_trials(all, alternative, {})) {
+    for (const std::vector<int>& of_condition : split_trials(of_answer, condition, least)) {
+      for (const std::vector<int>& of_level : split_trials(of_condition, level, least)) {
+        for (const int t : of_level) classes[t] = number;
+        ++number;
+      }
     }
-    first += numbers.back() + 1;
   }
   return classes;
 }
@@ -61,7 +85,7 @@ std::vector<int> trial_classes(const Observations& trials, int least) {
 double variance_inflation(const Observations& trials) {
   constexpr int least_in_a_class = 50;
   if (!trials.front()->sitting->protocol->arrangement.double_pass) return 1;
-  const std::vector<int> classes = trial_classes(trials, least_in_a_class);
+  const std::vector<int> classes = trial_classes(trials, {least_in_a_class});
   std::vector<double> sizes(std::ranges::max(classes) + 1);
   std::vector<double> correct(sizes.size());
   for (std::size_t t = 0; t < trials.size(); ++t) {
@@ -72,7 +96,8 @@ double variance_inflation(const Observations& trials) {
   std::map<std::pair<int, int>, double> pair_sums;
   double by_trials = 0;
   for (std::size_t t = 0; t < trials.size(); ++t) {
-    const double residual = (trials[t]->record.correct ? 1 : 0) - correct[classes[t]] / sizes[classes[t]];
+    const double residual =
+        (trials[t]->record.correct ? 1 : 0) - correct[classes[t]] / sizes[classes[t]];
     pair_sums[noise_address(*trials[t])] += residual;
     by_trials += residual * residual;
   }

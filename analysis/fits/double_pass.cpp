@@ -7,27 +7,53 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/math/special_functions/owens_t.hpp>
 #include <boost/math/tools/minima.hpp>
 #include <boost/math/tools/roots.hpp>
 #include <cmath>
+#include <map>
+
+#include "analysis/fits/matrix.hpp"
 
 namespace dipper {
 namespace {
 
 constexpr int ratio_search_bits = 26;  // half of a double's: all that a minimum can give
 
-/// Minus the log likelihood, at the best z.
-double pair_cost(const PairCounts& kind, double a) {
+/// Of a pair's three outcomes, in the order both, split, neither.
+std::array<double, 3> log_chances(double z, double a) {
+  const double t = boost::math::owens_t(z, a);
+  std::array chances{normal_cdf(z) - 2 * t, 4 * t, normal_cdf(-z) - 2 * t};
+  for (double& chance : chances) chance = std::log(std::max(chance, 1e-300));
+  return chances;
+}
+
+/// Fitting z flatters each a by about half the variance of z's score over its curvature.
+/// Over many kinds with few pairs, that would make k too high.
+double fitting_gain(const std::array<double, 3>& counts, double z, double a) {
+  constexpr double nudge = 1e-3;
+  const std::array<double, 3> below = log_chances(z - nudge, a);
+  const std::array<double, 3> here = log_chances(z, a);
+  const std::array<double, 3> above = log_chances(z + nudge, a);
+  double variance = 0;
+  double curvature = 0;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    variance += counts[i] * std::pow((above[i] - below[i]) / 2, 2);
+    curvature += counts[i] * (2 * here[i] - above[i] - below[i]);
+  }
+  return curvature > 0 ? variance / curvature / 2 : 0;
+}
+
+/// Minus the log likelihood at the best z, and `correction` times the gain from fitting z.
+double pair_cost(const PairCounts& kind, double a, double correction) {
   if (kind.both == kind.pairs() || kind.neither == kind.pairs()) return 0;
-  const auto cost_at = [&](double z) {
-    const auto term = [](int count, double p) { return -count * std::log(std::max(p, 1e-300)); };
-    const double t = boost::math::owens_t(z, a);
-    return term(kind.both, normal_cdf(z) - 2 * t) + term(kind.neither, normal_cdf(-z) - 2 * t) +
-           term(kind.split, 4 * t);
-  };
-  const double z = normal_quantile((kind.both + kind.split / 2.0) / kind.pairs());
-  return boost::math::tools::brent_find_minima(cost_at, z - 1, z + 1, ratio_search_bits).second;
+  const std::array counts{1.0 * kind.both, 1.0 * kind.split, 1.0 * kind.neither};
+  const auto cost_at = [&](double z) { return -inner(counts, log_chances(z, a)); };
+  const double start = normal_quantile((kind.both + kind.split / 2.0) / kind.pairs());
+  const auto [z, cost] =
+      boost::math::tools::brent_find_minima(cost_at, start - 1, start + 1, ratio_search_bits);
+  return cost + correction * fitting_gain(counts, z, a);
 }
 
 /// k, from a.
@@ -37,14 +63,14 @@ double ratio_of(double a) {
 
 }  // namespace
 
-int least_pairs_of_a_kind(std::size_t pairs) {
-  return std::max(20, static_cast<int>(2 * std::sqrt(pairs)));
-}
-
 Interval noise_ratio(std::span<const PairCounts> kinds) {
+  std::map<PairCounts, int> alike;  // small kinds often have the same counts
+  for (const PairCounts& kind : kinds) ++alike[kind];
+  // One kind needs no correction, and so gives the usual ratio.
+  const double correction = 1 - 1 / static_cast<double>(kinds.size());
   const auto cost = [&](double a) {
     double sum = 0;
-    for (const PairCounts& kind : kinds) sum += pair_cost(kind, a);
+    for (const auto& [kind, count] : alike) sum += count * pair_cost(kind, a, correction);
     return sum;
   };
   if (cost(0.5) == 0) return {NAN, NAN, NAN};  // no kind drew both responses
@@ -56,7 +82,8 @@ Interval noise_ratio(std::span<const PairCounts> kinds) {
   const auto bound = [&, best = best](double end) {
     if (excess(end) < 0) return end;
     const auto is_narrow = [](double from, double to) { return to - from < 1e-7; };
-    return boost::math::tools::bisect(excess, std::min(best, end), std::max(best, end), is_narrow).first;
+    return boost::math::tools::bisect(excess, std::min(best, end), std::max(best, end), is_narrow)
+        .first;
   };
   return {ratio_of(best), ratio_of(bound(0)), ratio_of(bound(1))};
 }

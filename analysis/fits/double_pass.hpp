@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <span>
 
 #include "analysis/result.hpp"
@@ -15,11 +16,8 @@ struct PairCounts {
 
   void add(bool first, bool second) { ++(first != second ? split : first ? both : neither); }
   [[nodiscard]] int pairs() const { return both + split + neither; }
+  auto operator<=>(const PairCounts&) const = default;
 };
-
-/// The fewest pairs that a kind should have, of this many in all. Each kind's rate is fitted, which
-/// raises the ratio; at this size it does so by a small part of the interval.
-int least_pairs_of_a_kind(std::size_t pairs);
 
 /// Internal over external noise (Burgess & Colborne 1988), common to all the kinds of stimulus. It
 /// is infinite where the passes agree no more than chance, and NaN if the pairs say nothing.

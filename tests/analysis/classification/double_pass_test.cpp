@@ -60,6 +60,42 @@ TEST_CASE("the noise ratio's interval covers the truth, over easy and hard trial
   CHECK(covered >= 90);
 }
 
+TEST_CASE("the noise ratio is unbiased over many kinds of stimulus with few pairs each") {
+  std::vector<PairCounts> kinds(2000);
+  for (int i = 0; i < std::ssize(kinds); ++i)
+    kinds[i] = simulated_pairs(1.3, 0.4 * (i % 4), 12, Key(i));
+  CHECK(std::abs(noise_ratio(kinds).value - 1.3) < 0.07);
+}
+
+TEST_CASE("levels of unlike difficulty do not pass for consistency, and a ratio needs noise") {
+  const auto study = [](const std::string& rms) {
+    return protocol_from(fmt::format(R"(dipper: 1
+name: levels
+conditions: {{cross: {{eye: [left, right]}}}}
+stimuli:
+  target: {{kind: grating, frequency: 4 cpd, contrast: $level, size: 16 px}}
+  mask: {{kind: noise, rms: {}, size: 16 px}}
+task: {{kind: forced_choice, target: target}}
+timeline: [{{show: [$stimulus, mask], for: 50 ms}}, {{until: response}}]
+procedure: {{kind: constant, levels: [0.25%, 0.5%, 2%, 4%], repeats: 30, double_pass: true}}
+analyses: [double_pass]
+)",
+                                     rms));
+  };
+  const std::string ignores_noise = "{kind: psychometric, threshold: 1%}";
+  const CheckedProtocol noisy = study("10%");
+  int bounded = 0;
+  for (int seed = 0; seed < 20; ++seed)
+    bounded += std::isfinite(
+                   simulated_results(noisy, ignores_noise, seed).at(0).interval("noise_ratio").high)
+                   ? 1
+                   : 0;
+  CHECK(bounded <= 2);
+  const Result quiet = simulated_results(study("0"), ignores_noise).at(0);
+  CHECK(quiet.status == Status::undetermined);
+  CHECK(contains(quiet.warnings.at(0), "no external noise"));
+}
+
 TEST_CASE("the double pass says when it has no ratio") {
   const auto fit = [](PairCounts counts) { return fit_double_pass({&counts, 1}); };
   CHECK(contains(fit({20, 60, 20}).warnings.at(0), "no more than chance"));
@@ -191,10 +227,12 @@ TEST_CASE("a second pass that only repeats the first's answers narrows no interv
     return found;
   };
   const auto on_pixels = [](const std::string& procedure) {
-    return protocol_from(PixelStudy{.pixels = 16, .trials = 400, .procedure = procedure, .contrast = 0.08}.yaml());
+    return protocol_from(
+        PixelStudy{.pixels = 16, .trials = 400, .procedure = procedure, .contrast = 0.08}.yaml());
   };
   const auto on_features = [](const std::string& procedure) {
-    return feature_study("sessions: 1\nprocedure: {kind: constant, trials: 400" + procedure + "}", "classification_image");
+    return feature_study("sessions: 1\nprocedure: {kind: constant, trials: 400" + procedure + "}",
+                         "classification_image");
   };
   for (const auto study : {+on_pixels, +on_features}) {
     const std::vector<double> once = widths(study(""));
