@@ -9,7 +9,7 @@
 #include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/table.hpp"
-#include "tests/analysis/noise/studies.hpp"
+#include "tests/analysis/noise/noise_study.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/support/study.hpp"
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "tests/analysis/noise/noise_study.hpp"
