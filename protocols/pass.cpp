@@ -50,6 +50,7 @@ Pass::Pass(const Outset& outset, int counterbalance_row)
     tracks_.push_back(procedures[i]->start(
         {outset.protocol, outset.session, key_ / "track" / i, std::move(earlier[i])}));
     remaining_ += tracks_.back()->remaining();
+    likely_remaining_ += tracks_.back()->likely_remaining();
   }
   if (procedures.front()->traits().uses_chooser) {
     chooser_ = procedures.front()->start_chooser(
@@ -61,8 +62,10 @@ Pass::Pass(const Outset& outset, int counterbalance_row)
 void Pass::tell(const Answer& answer) {
   Track& track = *tracks_[condition_];
   remaining_ -= track.remaining();
+  likely_remaining_ -= track.likely_remaining();
   track.tell(answer);
   remaining_ += track.remaining();
+  likely_remaining_ += track.likely_remaining();
   if (chooser_ && answer.success) {
     chooser_->tell(answer);
     if (chooser_->ended()) remaining_ = 0;

@@ -15,6 +15,10 @@ class Pass {
 
   [[nodiscard]] bool ended() const { return remaining_ == 0; }
   [[nodiscard]] int remaining() const { return remaining_; }
+  /// Fewer than remaining() if the procedure may stop early.
+  [[nodiscard]] int likely_remaining() const {
+    return chooser_ ? chooser_->likely_remaining(remaining_) : likely_remaining_;
+  }
   /// These describe the next trial.
   [[nodiscard]] int condition() const { return chooser_ ? choice().condition : condition_; }
   [[nodiscard]] std::optional<Measure> level() const {
@@ -43,6 +47,7 @@ class Pass {
   int in_block_ = 0;
   int done_ = 0;
   int remaining_ = 0;
+  int likely_remaining_ = 0;  // in the tracks
   int condition_ = 0;
 };
 

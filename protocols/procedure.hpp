@@ -29,6 +29,8 @@ class Track {
   virtual ~Track() = default;
   /// The most trials that may still come; 0 once it has ended.
   [[nodiscard]] virtual int remaining() const = 0;
+  /// How many it expects to come, which is fewer if it may stop early.
+  [[nodiscard]] virtual int likely_remaining() const { return remaining(); }
   /// The next trial's level. Empty if the procedure varies nothing.
   [[nodiscard]] virtual std::optional<Measure> level() const = 0;
   /// Moves on by one trial.
@@ -51,6 +53,8 @@ class Chooser {
   virtual void tell(const Answer& answer) = 0;
   /// Whether it has learnt enough before the trials have run out.
   [[nodiscard]] virtual bool ended() const { return false; }
+  /// How many trials it expects to use, of the `most` that may still come.
+  [[nodiscard]] virtual int likely_remaining(int most) const { return most; }
 };
 
 /// What a track or a chooser starts from.

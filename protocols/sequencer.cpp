@@ -103,7 +103,9 @@ int Sequencer::total() const {
 
 bool Sequencer::catch_trial_is_next() const {
   const Key key = subject_key(session_) / session_.number / "catch";
-  return catch_left_ > 0 && key.below(catch_left_ + main_left(), done_) < catch_left_;
+  // Spread over the most trials that may come, they would bunch after a procedure that stops early.
+  const int others = std::min(quota_, pass_.likely_remaining());
+  return catch_left_ > 0 && key.below(catch_left_ + others, done_) < catch_left_;
 }
 
 std::optional<TrialPlan> Sequencer::next() const {

@@ -29,10 +29,19 @@ class QuestChooser final : public Chooser {
   }
   void tell(const Answer& answer) override {
     search_.tell(answer.condition, answer.level, answer.success.value_or(false));
-    ended_ =
-        ++told_ >= least_quest_trials && precision_ > 0 && search_.threshold_sd() <= precision_;
+    ++told_;
+    if (precision_ > 0) sd_ratio_ = search_.threshold_sd() / precision_;
   }
-  [[nodiscard]] bool ended() const override { return ended_; }
+  [[nodiscard]] bool ended() const override {
+    return told_ >= least_quest_trials && sd_ratio_ <= 1;
+  }
+  /// The threshold's sd falls about as 1 / trials at first, and as its square root later.
+  [[nodiscard]] int likely_remaining(int most) const override {
+    if (std::isinf(sd_ratio_)) return most;
+    const double in_all =
+        std::max<double>(least_quest_trials, std::ceil(told_ * sd_ratio_ * std::sqrt(sd_ratio_)));
+    return static_cast<int>(std::clamp<double>(in_all - told_, 0, most));
+  }
 
  private:
   QuestSearch search_;
@@ -40,7 +49,7 @@ class QuestChooser final : public Chooser {
   double among_best_;
   Key key_;
   int told_ = 0;
-  bool ended_ = false;
+  double sd_ratio_ = HUGE_VAL;  // of the threshold's posterior to the one that is sought
 };
 
 /// A chooser that has one condition to itself.
@@ -49,6 +58,7 @@ class QuestTrack final : public Track {
   QuestTrack(QuestChooser chooser, int trials) : chooser_(std::move(chooser)), left_(trials) {}
 
   [[nodiscard]] int remaining() const override { return chooser_.ended() ? 0 : left_; }
+  [[nodiscard]] int likely_remaining() const override { return chooser_.likely_remaining(left_); }
   [[nodiscard]] std::optional<Measure> level() const override {
     if (!level_) level_ = chooser_.choose({0}).level;
     return level_;

@@ -61,6 +61,13 @@ int StaircaseTrack::remaining() const {
   return turned_enough ? 0 : rule_.trials - done_;
 }
 
+// Once it has settled, a reversal takes about `down` + `up` trials.
+int StaircaseTrack::likely_remaining() const {
+  if (rule_.reversals == 0) return remaining();
+  const int reversals_left = rule_.reversals - static_cast<int>(run_.reversals.size());
+  return std::clamp(reversals_left * (rule_.down + rule_.up), 0, remaining());
+}
+
 double StaircaseTrack::shown() const {
   return std::clamp(rule_.rounded(level_), rule_.low, rule_.high);
 }

@@ -61,6 +61,7 @@ class StaircaseTrack final : public Track {
   StaircaseTrack(const StaircaseRule& rule, double start);
 
   [[nodiscard]] int remaining() const override;
+  [[nodiscard]] int likely_remaining() const override;
   [[nodiscard]] std::optional<Measure> level() const override {
     return Measure{shown(), rule_.unit};
   }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -172,6 +173,27 @@ TEST_CASE("QUEST+ picks the level that leaves the least expected entropy") {
     const bool success = Key(2).uniform(trial) < weibull_correct(level, 0.1);
     search.tell(0, level, success);
     posterior = after(level, success);
+  }
+}
+
+TEST_CASE("catch trials are spread through a procedure that stops early") {
+  constexpr int subjects = 40;
+  for (const std::string& procedure :
+       {quest_with("trials: 400, precision: 1 dB"),
+        std::string(
+            "procedure: {kind: staircase, start: 10%, steps: [4 dB, 2 dB], reversals: 12}")}) {
+    CAPTURE(procedure);
+    std::array<double, 4> by_quarter{};
+    for (int seed = 0; seed < subjects; ++seed) {
+      const auto records = answered_trials(
+          small_study(procedure + "\ncatch: {trials: 20}\nseed: " + std::to_string(seed)),
+          weibull_answers(0.02));
+      for (std::size_t i = 0; i < records.size(); ++i) {
+        if (records[i].plan.role == TrialRole::catch_trial)
+          by_quarter.at(4 * i / records.size()) += 1.0 / subjects;
+      }
+    }
+    for (const double count : by_quarter) CHECK_MESSAGE(std::abs(count - 5) < 2.5, count);
   }
 }
 
