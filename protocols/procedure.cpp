@@ -1,5 +1,7 @@
 #include "protocols/procedure.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -7,6 +9,50 @@
 #include "protocols/protocol.hpp"
 
 namespace dipper {
+
+namespace {
+
+void check_response(const std::string& name, const Task& task, const Place& place,
+                    Mistakes& mistakes) {
+  if (name.empty()) return;
+  std::vector<std::string> known;
+  for (const Task::Response& response : task.responses) known.push_back(response.name);
+  const bool names_the_targets_place = !task.is_detection && task.contents.front().choice.empty();
+  if (task.response_named(name) == nullptr) {
+    mistakes.add(place, quote(name) + " is not one of the task's responses", suggest(name, known));
+  } else if (names_the_targets_place) {
+    mistakes.add(
+        place,
+        fmt::format("the target's place is random, so the response {} cannot steer the level",
+                    quote(name)),
+        "Remove `response`, so that choosing the target is the success. For a match to the "
+        "`foil`, write `down: 1` in a staircase, or `guess: 2%` in QUEST+");
+  }
+}
+
+/// Of decrements, the highest is the weakest.
+void check_direction(const Procedure& procedure, const Place& place, Mistakes& mistakes) {
+  const Procedure::Traits traits = procedure.traits();
+  const std::vector<Measure> levels = procedure.levels();
+  if (!traits.adaptive || traits.decreasing || !traits.response.empty() || levels.empty()) return;
+  if (levels.front().unit == Unit::decibels || levels.front().value >= 0 || levels.back().value > 0)
+    return;
+  mistakes.add(place,
+               "the levels are below 0, so a correct answer would make the stimulus stronger",
+               "Add `decreasing: true`, or use levels above 0 and write -$level in the stimulus");
+}
+
+/// Analyses pool and compare the levels of different conditions.
+void check_same_unit(const Procedure& first, const Procedure& other, const Place& place,
+                     Mistakes& mistakes) {
+  if (first.levels().empty() || other.levels().empty()) return;
+  const Unit unit = first.levels().back().unit;
+  if (symbol(other.levels().back().unit) == symbol(unit)) return;
+  mistakes.add(place, "the conditions give their levels in different units",
+               fmt::format("Write them all like {}", unit_help(unit).example));
+}
+
+}  // namespace
 
 // Each is defined in protocols/procedures/.
 ProcedureKind constant_kind();
@@ -36,15 +82,12 @@ void settle_procedures(Protocol& protocol, Mistakes& mistakes) {
       std::ranges::any_of(protocol.procedures, unread)) {
     return;
   }
-  std::vector<std::string> responses;
-  for (const Task::Response& response : protocol.task.responses) responses.push_back(response.name);
   auto procedures = protocol.procedures;
   for (int i = 0; i < std::ssize(procedures); ++i) {
     const Procedure::Traits traits = procedures[i]->traits();
-    if (!traits.response.empty() && protocol.task.response_named(traits.response) == nullptr) {
-      mistakes.add(node->place, quote(traits.response) + " is not one of the task's responses",
-                   suggest(traits.response, responses));
-    }
+    check_response(traits.response, protocol.task, node->place, mistakes);
+    check_direction(*procedures[i], node->place, mistakes);
+    check_same_unit(*protocol.procedures.front(), *procedures[i], node->place, mistakes);
     if (traits.ends_early && protocol.split) {
       mistakes.add(node->place, "a procedure that may stop early cannot be split into sittings",
                    "Stop on `trials` alone, or repeat the procedure with `carry_over: true`");

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "protocols/measures.hpp"
 #include "protocols/procedure.hpp"
+#include "stimuli/geometry.hpp"
 
 namespace dipper {
 namespace {
@@ -29,6 +31,23 @@ class ConstantTrack final : public Track {
   int done_ = 0;
 };
 
+/// Makes rising durations those that are really shown, which is what a fit must be told.
+void round_to_frames(std::vector<Measure>& levels, Fields& fields) {
+  const std::vector<Measure> written = levels;
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (levels[i].unit != Unit::seconds || levels[i].value <= 0) continue;
+    const int frames = whole_frames({levels[i].value}, "levels", fields);
+    levels[i].value = fields.scale().duration(frames).value;
+    if (i > 0 && levels[i].value == levels[i - 1].value &&
+        written[i].value != written[i - 1].value) {
+      fields.mistake("levels",
+                     fmt::format("{} and {} would both last {}", written[i - 1].label(),
+                                 written[i].label(), count_of(frames, "frame")),
+                     "Keep one of them, or write the levels in frames");
+    }
+  }
+}
+
 class ConstantStimuli final : public Procedure {
  public:
   explicit ConstantStimuli(Fields& fields) {
@@ -42,6 +61,7 @@ class ConstantStimuli final : public Procedure {
     if (levels) levels_ = read_levels(*levels, "levels", fields);
     std::ranges::stable_sort(levels_, {}, &Measure::value);
     if (!fields.sound()) return;
+    round_to_frames(levels_, fields);
 
     const long cells = std::max(1L, std::ssize(levels_));
     const long total = trials ? *trials : cells * repeats.value_or(0);

@@ -109,9 +109,9 @@ class Staircase final : public Procedure {
     if (!showable.holds({rule.start, rule.unit})) return rule;
     rule.low = furthest(showable, lowest_sought());
     // Where the station sets no bound, as for an orientation, it must still not run away.
-    const double sought = beyond_start(1e4, 1000);
+    const double sought = tracks_decrements() ? 0 : beyond_start(1e4, 1000);
     const double high = furthest(showable, sought);
-    rule.high = high == sought ? unbounded_ceiling() : high;
+    rule.high = high == sought && !tracks_decrements() ? unbounded_ceiling() : high;
     // If it cannot take a single step, `check` must meet one, to say why.
     if (rule.x_of(rule.high) - rule.x_of(rule.low) < rule.steps.back())
       rule.low = rule.rounded(rule.stepped(rule.start, -rule.steps.back()));
@@ -220,6 +220,11 @@ class Staircase final : public Procedure {
                   : mean_of_reversals(run, latest, turns - std::min(averaged, turns - turns % 2));
     if (!std::isfinite(rule_.x_of(settled))) return rule_.start;
     return to_figures(rule_.stepped(settled, rule_.easier() * rule_.steps.front()), 4);
+  }
+
+  /// Past 0 they would become increments, and grow easier again.
+  [[nodiscard]] bool tracks_decrements() const {
+    return rule_.start < 0 && rule_.unit != Unit::decibels && rule_.traits.response.empty();
   }
 
   /// The start times `ratio`, or so many first steps above it.

@@ -8,6 +8,11 @@
 
 namespace dipper {
 
+/// Makes the small study a judgement with no right answer, as `response` needs.
+inline constexpr const char* judgement_task =
+    "task: {kind: classify, show: spot, choices: {1: left, 2: right}}\n"
+    "timeline: [{show: $stimulus, until: response}]\n";
+
 /// Whether a trial is answered correctly; empty for a time-out.
 using AnswerRule = std::function<std::optional<bool>(const TrialPlan&, double level)>;
 
@@ -51,9 +56,9 @@ inline double weibull_correct(double level, double threshold) {
   return 1 - std::exp2(-std::pow(level / threshold, 3)) / 2;
 }
 
-inline AnswerRule weibull_answers(double threshold) {
-  return [threshold](const TrialPlan& plan, double level) {
-    return std::optional(Key(5).uniform(plan.trial) < weibull_correct(level, threshold));
+inline AnswerRule weibull_answers(double threshold, Key key = Key(5)) {
+  return [threshold, key](const TrialPlan& plan, double level) {
+    return std::optional(key.uniform(plan.trial) < weibull_correct(level, threshold));
   };
 }
 

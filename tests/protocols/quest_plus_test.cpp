@@ -45,11 +45,12 @@ class WatsonExample {
     }
     const std::string common = "trials: 200, lapse: " + grid("lapse_rate");
     if (name == "mean_sd_lapse") {
-      return fmt::format(
-          "stimuli: {{spot: {{contrast: 5%, x: $level px}}}}\nprocedure: {{kind: quest_plus, "
-          "function: normal, "
-          "response: 1, levels: {}, threshold: {}, sd: {}, {}}}",
-          list("stimulus_domain/intensity"), grid("mean"), grid("sd"), common);
+      return judgement_task +
+             fmt::format(
+                 "stimuli: {{spot: {{contrast: 5%, x: $level px}}}}\nprocedure: {{kind: "
+                 "quest_plus, "
+                 "function: normal, response: 1, levels: {}, threshold: {}, sd: {}, {}}}",
+                 list("stimulus_domain/intensity"), grid("mean"), grid("sd"), common);
     }
     if (name == "spatial_contrast_sensitivity") {
       return fmt::format(
@@ -179,7 +180,7 @@ TEST_CASE("QUEST+ picks the level that leaves the least expected entropy") {
 TEST_CASE("catch trials are spread through a procedure that stops early") {
   constexpr int subjects = 40;
   for (const std::string& procedure :
-       {quest_with("trials: 400, precision: 1 dB"),
+       {quest_with("trials: 400, precision: 1 dB"), quest_with("trials: 900, precision: 0.5 dB"),
         std::string(
             "procedure: {kind: staircase, start: 10%, steps: [4 dB, 2 dB], reversals: 12}")}) {
     CAPTURE(procedure);
@@ -187,7 +188,7 @@ TEST_CASE("catch trials are spread through a procedure that stops early") {
     for (int seed = 0; seed < subjects; ++seed) {
       const auto records = answered_trials(
           small_study(procedure + "\ncatch: {trials: 20}\nseed: " + std::to_string(seed)),
-          weibull_answers(0.02));
+          weibull_answers(0.02, Key(seed)));
       for (std::size_t i = 0; i < records.size(); ++i) {
         if (records[i].plan.role == TrialRole::catch_trial)
           by_quarter.at(4 * i / records.size()) += 1.0 / subjects;

@@ -40,7 +40,7 @@ TEST_CASE("a staircase counts successes and failures in a row, and passes over t
         Levels{0.3, 0.25, 0.2, 0.25, 0.25, 0.25, 0.2});
   CHECK(staircase_levels("start: 30%, steps: 5%, down: 1, decreasing: true, trials: 3", "1") ==
         Levels{0.3, 0.35, 0.4});
-  CHECK(staircase_levels("start: 10%, steps: 10%, response: 2, trials: 4", "0") ==
+  CHECK(staircase_levels("start: 10%, steps: 10%, response: 2, trials: 4", "0", judgement_task) ==
         Levels{0.1, 0, -0.1, -0.2});
   CHECK(staircase_levels("start: -10 dB, steps: 4 dB, down: 1, reversals: 2", "110") ==
         Levels{-10, -14, -18, -14});
@@ -78,6 +78,24 @@ TEST_CASE("a staircase never passes its limits, which by default are the station
   for (const TrialRecord& record : answered_trials(checked, answer_script("0")))
     highest[record.plan.condition - 1] = level_shown(record.plan);
   CHECK(highest == Levels{3, 2.5});
+}
+
+TEST_CASE("a staircase of decrements practises at the strongest, and stops at 0") {
+  const Levels levels = staircase_levels(
+      "start: -10%, steps: 4%, down: 1, decreasing: true, trials: 5", "1", "practice: {trials: 1}");
+  CHECK(levels.front() < -0.1);
+  CHECK(Levels(levels.begin() + 1, levels.end()) == Levels{-0.1, -0.06, -0.02, 0, 0});
+}
+
+TEST_CASE("constant durations are stored as they are shown, and two may not share a frame count") {
+  const auto study = [](const std::string& levels) {
+    return "procedure: {repeats: 1, levels: " + levels + "}\n" + timed_by_level;
+  };
+  Levels levels =
+      levels_shown(answered_trials(small_study(study("[18 ms, 46 ms]")), answer_script("1")));
+  std::ranges::sort(levels);
+  CHECK(levels == Levels{1 / 60.0, 3 / 60.0});
+  CHECK(contains(small_study_complaint(study("[46 ms, 54 ms]")), "would both last 3 frames"));
 }
 
 TEST_CASE("a staircase of tilts without limits stops before the tilt reverses") {
@@ -184,6 +202,10 @@ TEST_CASE("a staircase that cannot work is refused") {
   refused("start: 1%, steps: 2 dB, limits: [0.1%, 400%], trials: 9", "the station shows");
   refused("start: 400%, steps: 2 dB, trials: 9", "the station shows");
   refused("start: 1%, steps: 2 dB, trials: 9, response: up", "not one of the task's responses");
+  refused("start: 1%, steps: 2 dB, trials: 9, response: 1", "the target's place is random");
+  refused("start: -10%, steps: 1%, trials: 9", "a correct answer would make the stimulus stronger");
+  refused("start: $first, steps: 2 dB, trials: 9", "different units",
+          "conditions: [{first: 10%}, {first: -50 dB}]");
   refused("start: 1%, steps: 2 dB, reversals: 9", "cannot be split", "sessions: {split: 2}");
   refused("start: 4, steps: 2 dB, trials: 9", "whole number",
           "stimuli: {spot: {kind: pulse_train, size: 1 deg, frequency: 1 cpd, contrast: 1%, "
