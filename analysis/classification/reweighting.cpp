@@ -43,7 +43,8 @@ std::vector<PhaseFit> fit_stretches(const PhasePair& pair, int bins,
     const int first = static_cast<int>(long{all.trials()} * (i % bins) / bins);
     const int end = static_cast<int>(long{all.trials()} * (i % bins + 1) / bins);
     const int before = pair.earlier_trials + (i < bins ? 0 : pair.features[0].data.trials.trials());
-    fits[i] = {static_cast<double>(before + end), fit_regression(all.part(first, end - first), options)};
+    fits[i] = {static_cast<double>(before + end),
+               fit_regression(all.part(first, end - first), options)};
   });
   if (!std::ranges::all_of(fits, [](const PhaseFit& one) { return one.fit.usable(); }))
     fits.clear();
@@ -54,7 +55,8 @@ Plot plot_across_phases(const PhasePair& pair, Axis y, std::vector<Series> serie
   return {{.label = "trials completed", .whole_numbers = true},
           std::move(y),
           std::move(series),
-          {phase_guide(pair.number(1), pair.earlier_trials + 0.5 + pair.features[0].data.trials.trials())}};
+          {phase_guide(pair.number(1),
+                       pair.earlier_trials + 0.5 + pair.features[0].data.trials.trials())}};
 }
 
 /// The paper's Figures 8 and 10, and its Table 2.
@@ -63,8 +65,7 @@ void add_crossover(const PhasePair& pair, const std::vector<PhaseFit>& fits, Res
   for (const int side : {0, 1}) {
     Series& series =
         cosines.emplace_back(Series{fmt::format("ideal of phase {}", pair.number(side))});
-    for (const PhaseFit& one : fits)
-      series.add(one.trial, one.fit.cosine_with(pair.ideal(side)));
+    for (const PhaseFit& one : fits) series.add(one.trial, one.fit.cosine_with(pair.ideal(side)));
   }
   const std::size_t bins = fits.size() / 2;
   std::vector<double> leads = cosines[1].y;
@@ -86,12 +87,13 @@ void add_crossover(const PhasePair& pair, const std::vector<PhaseFit>& fits, Res
        .label = fmt::format("t({}), before - after", bins - 1),
        .value = -paired.t(),
        .more = {{"df", paired.degrees_of_freedom}, {"p", paired.p()}}}};
-  const std::string test = fmt::format("t({}) = {:.2f}, p = {:.2g}", bins - 1, -paired.t(), paired.p());
+  const std::string test =
+      fmt::format("t({}) = {:.2f}, p = {:.2g}", bins - 1, -paired.t(), paired.p());
   result.finding = fmt::format(
       "In phase {}, the template {} the new ideal: a shift in cosine of {}; {}.", pair.number(1),
       shift.low > 0    ? "moved towards"
       : shift.high < 0 ? "moved away from"
-                            : "did not clearly move towards",
+                       : "did not clearly move towards",
       to_label(shift), test);
   const std::string which = fmt::format("phases {} and {}", pair.number(0), pair.number(1));
   result.figures.push_back(
@@ -107,7 +109,7 @@ void add_crossover(const PhasePair& pair, const std::vector<PhaseFit>& fits, Res
            test + ".",
        Plot{{.categories = {fmt::format("phase {}", pair.number(0)),
                             fmt::format("phase {}", pair.number(1))}},
-            {.label = "cosine with new minus old ideal", .includes = {0}},
+            {.label = "new minus old cosine", .includes = {0}},
             {bars}}});
 }
 
@@ -157,8 +159,8 @@ Result compare_phases(const PhasePair& pair, const RegressionOptions& options) {
                 .group = {GroupValue::numbered("phase", pair.number(1))}};
   const FeatureSpace& space = pair.features[0].space;
   const int least = trials_a_weight * (space.size() + 1);
-  const int bins =
-      std::min(most_bins, static_cast<int>(std::min(pair.trials[0].size(), pair.trials[1].size())) / least);
+  const int bins = std::min(
+      most_bins, static_cast<int>(std::min(pair.trials[0].size(), pair.trials[1].size())) / least);
   if (bins < 2)
     return result.undetermined(fmt::format("comparing phases takes {} trials in each", 2 * least));
   const std::vector<PhaseFit> fits = fit_stretches(pair, bins, options);

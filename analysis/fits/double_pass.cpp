@@ -21,8 +21,10 @@ namespace {
 
 constexpr int ratio_search_bits = 26;  // half of a double's: all that a minimum can give
 
-/// Of a pair's three outcomes, in the order both, split, neither.
-std::array<double, 3> log_chances(double z, double a) {
+/// A number for each outcome of a pair, in the order both, split, neither.
+using ByOutcome = std::array<double, 3>;
+
+ByOutcome log_chances(double z, double a) {
   const double t = boost::math::owens_t(z, a);
   std::array chances{normal_cdf(z) - 2 * t, 4 * t, normal_cdf(-z) - 2 * t};
   for (double& chance : chances) chance = std::log(std::max(chance, 1e-300));
@@ -31,11 +33,11 @@ std::array<double, 3> log_chances(double z, double a) {
 
 /// Fitting z flatters each a by about half the variance of z's score over its curvature.
 /// Over many kinds with few pairs, that would make k too high.
-double fitting_gain(const std::array<double, 3>& counts, double z, double a) {
+double fitting_gain(const ByOutcome& counts, double z, double a) {
   constexpr double nudge = 1e-3;
-  const std::array<double, 3> below = log_chances(z - nudge, a);
-  const std::array<double, 3> here = log_chances(z, a);
-  const std::array<double, 3> above = log_chances(z + nudge, a);
+  const ByOutcome below = log_chances(z - nudge, a);
+  const ByOutcome here = log_chances(z, a);
+  const ByOutcome above = log_chances(z + nudge, a);
   double variance = 0;
   double curvature = 0;
   for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -46,11 +48,11 @@ double fitting_gain(const std::array<double, 3>& counts, double z, double a) {
 }
 
 /// Minus the log likelihood at the best z, and `correction` times the gain from fitting z.
-double pair_cost(const PairCounts& kind, double a, double correction) {
-  if (kind.both == kind.pairs() || kind.neither == kind.pairs()) return 0;
-  const std::array counts{1.0 * kind.both, 1.0 * kind.split, 1.0 * kind.neither};
+double pair_cost(const ByOutcome& counts, double a, double correction) {
+  const double rate = (counts[0] + counts[1] / 2) / (counts[0] + counts[1] + counts[2]);
+  if (!(rate > 0 && rate < 1)) return 0;
   const auto cost_at = [&](double z) { return -inner(counts, log_chances(z, a)); };
-  const double start = normal_quantile((kind.both + kind.split / 2.0) / kind.pairs());
+  const double start = normal_quantile(rate);
   const auto [z, cost] =
       boost::math::tools::brent_find_minima(cost_at, start - 1, start + 1, ratio_search_bits);
   return cost + correction * fitting_gain(counts, z, a);
@@ -64,8 +66,9 @@ double ratio_of(double a) {
 }  // namespace
 
 Interval noise_ratio(std::span<const PairCounts> kinds) {
-  std::map<PairCounts, int> alike;  // small kinds often have the same counts
-  for (const PairCounts& kind : kinds) ++alike[kind];
+  std::map<ByOutcome, int> alike;  // small kinds often have the same counts
+  for (const PairCounts& kind : kinds)
+    ++alike[{1.0 * kind.both, 1.0 * kind.split, 1.0 * kind.neither}];
   // One kind needs no correction, and so gives the usual ratio.
   const double correction = 1 - 1 / static_cast<double>(kinds.size());
   const auto cost = [&](double a) {

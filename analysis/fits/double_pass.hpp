@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <span>
 
 #include "analysis/result.hpp"
@@ -16,7 +15,6 @@ struct PairCounts {
 
   void add(bool first, bool second) { ++(first != second ? split : first ? both : neither); }
   [[nodiscard]] int pairs() const { return both + split + neither; }
-  auto operator<=>(const PairCounts&) const = default;
 };
 
 /// Internal over external noise (Burgess & Colborne 1988), common to all the kinds of stimulus. It
