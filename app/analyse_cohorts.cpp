@@ -5,7 +5,6 @@
 
 #include "analysis/analysis.hpp"
 #include "app/console.hpp"
-#include "core/text.hpp"
 #include "core/yaml.hpp"
 
 namespace dipper {
@@ -17,12 +16,11 @@ Node regrouped(Node analysis, const std::vector<std::string>& by) {
     const Node kind = std::exchange(analysis, Node::of_map(analysis.place));
     analysis.set("kind", kind);
   }
-  const Node* kind = analysis.find("kind");
   for (const Description& description : describe(analysis_kinds())) {
     const bool groups = std::ranges::any_of(description.fields, [](const Declaration& declared) {
       return declared.field.name == "by";
     });
-    if (kind == nullptr || description.name != lower(kind->text) || !groups) continue;
+    if (description.name != kind_name(analysis) || !groups) continue;
     Node names = Node::of_list({}, Place("--by"));
     for (const std::string& name : by) names.items.push_back(Node::of_text(name, names.place));
     analysis.set("by", std::move(names));
@@ -38,7 +36,8 @@ std::vector<Option> analysis_options() {
            "Run the analyses that this protocol names, in place of those in the study file."},
           {"--analysis", "SPEC", "Or run this one: a kind's name, or inline YAML.", false, true},
           {"--by", "NAME,...",
-           "Group trials by session, block, phase, condition or variables; `none` pools them."}};
+           "Group trials by session, block, phase, condition, expected or variables; `none` pools "
+           "them."}};
 }
 
 AnalysisRequest analysis_request(const Arguments& arguments) {

@@ -18,7 +18,7 @@ Station station_of(const Arguments& arguments) {
 }
 
 ExaminedProtocol examine_protocol(const std::string& name, const std::vector<std::string>& settings,
-                              const Station& station, Assets::Files derived) {
+                                  const Station& station, Assets::Files derived) {
   ExaminedProtocol examined;
   Mistakes& mistakes = examined.mistakes;
   CheckedProtocol& checked = examined.checked;
@@ -30,7 +30,7 @@ ExaminedProtocol examine_protocol(const std::string& name, const std::vector<std
     checked.analyses = read_analyses(checked.protocol->analyses, *checked.protocol, mistakes);
     examined.readable = mistakes.empty();
     std::optional<Progress> progress;
-    checked.survey = check_protocol(*checked.protocol, mistakes, mistakes, [&](long cases) {
+    checked.survey = check_protocol(*checked.protocol, mistakes, [&](long cases) {
       if (!progress) progress.emplace("Checking", cases);
       progress->advance();
     });

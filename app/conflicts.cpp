@@ -6,8 +6,9 @@
 #include <map>
 #include <set>
 
-#include "app/stored_protocols.hpp"
+#include "analysis/report/prose.hpp"
 #include "app/design_change.hpp"
+#include "app/stored_protocols.hpp"
 #include "core/text.hpp"
 
 namespace dipper {
@@ -21,7 +22,7 @@ std::string run_twice(const SessionProgress& session, StoredProtocols& protocols
   for (const StoredRun& run : session.standing_runs()) {
     if (run.records == 0) continue;
     text += fmt::format("\n  run {}: trials {}, at {} on {}{}", run_name(run.id), run.trial_range(),
-                        run.start_minute(), quote(protocols.of(run)->station.name),
+                        minute_of(run.started), quote(protocols.of(run)->station.name),
                         run.record.resumes ? "; it resumes " + run_name(*run.record.resumes) : "");
   }
   return text;
@@ -99,11 +100,12 @@ std::vector<std::string> conflicts_in(const StudyFile& study,
 
 bool counterbalances(const Protocol& protocol) {
   const auto takes_turns = [&](const Node& variable) {
-    const Node* kind = variable.find("kind");
-    return kind != nullptr && lower(kind->text) == "counterbalanced" && protocol.source.overrides.find(variable.key) == nullptr;
+    return variable.is_map() && kind_name(variable) == "counterbalanced" &&
+           protocol.source.overrides.find(variable.key) == nullptr;
   };
   const Node* variables = protocol.source.tree.find("variables");
-  return protocol.arrangement.counterbalance || (variables != nullptr && std::ranges::any_of(variables->items, takes_turns));
+  return protocol.arrangement.counterbalance ||
+         (variables != nullptr && std::ranges::any_of(variables->items, takes_turns));
 }
 
 }  // namespace dipper

@@ -232,10 +232,9 @@ std::vector<PlanSample> Planner::long_runs() const try {
 }
 
 std::map<std::string, double> Planner::observers_own(int target) const {
-  const Node* kind = request_.observer.find("kind");
   const Node* field = nullptr;
   for (const ObserverParameter& parameter : recoverable_parameters) {
-    if (kind != nullptr && lower(kind->text) == parameter.observer &&
+    if (kind_name(request_.observer) == parameter.observer &&
         targets_[target].name == parameter.estimate)
       field = request_.observer.find(parameter.field);
   }

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/report/prose.hpp"
 #include "analysis/report/text_view.hpp"
+#include "app/json.hpp"
 #include "core/text.hpp"
 #include "protocols/sequencer.hpp"
 #include "protocols/substitution.hpp"
 #include "protocols/twin_stimuli.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -123,11 +124,9 @@ std::string summary_text(const CheckedProtocol& checked) {
                                  : ""));
   line("Sessions", fmt::format("{}, with {}{} in all", count_of(protocol.sessions, "session"),
                                at_most, count_of(work.total, "trial")));
-  const double seconds = work.longest_session.value;
-  line("Length", fmt::format("about {} a session, with {} s for each response and no breaks",
-                             seconds < 90 ? fmt::format("{:.0f} s", seconds)
-                                          : fmt::format("{:.0f} min", seconds / 60),
-                             Survey::assumed_response_time.value));
+  line("Length",
+       fmt::format("about {} a session, with {} s for each response and no breaks",
+                   span_of_time(work.longest_session), Survey::assumed_response_time.value));
   const ContrastRange range = station.range_about(protocol.background);
   line("Contrast",
        fmt::format("{:.3g}% to +{:.3g}%{}, and the station shows {:.3g}% to +{:.3g}%",

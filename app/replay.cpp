@@ -10,12 +10,6 @@
 namespace dipper {
 namespace {
 
-Box box_of(const Step& step) {
-  Box box;
-  for (const Layers& layers : step.layers) box = enclose(box, bounds(layers));
-  return box;
-}
-
 Image as_shown(Image image, const Protocol& protocol) {
   const ContrastRange range = protocol.station.range_about(protocol.background);
   for (float& pixel : image.pixels())
@@ -27,24 +21,21 @@ Image as_shown(Image image, const Protocol& protocol) {
 
 Box stimulus_box(const Scene& scene) {
   Box box;
-  for (const int position : scene.intervals) box = enclose(box, box_of(scene.steps[position]));
+  for (const int position : scene.intervals) box = enclose(box, bounds(scene.steps[position]));
   return box;
 }
 
 Box trial_box(const Scene& scene) {
   Box box;
-  for (const Step& step : scene.steps) box = enclose(box, box_of(step));
+  for (const Step& step : scene.steps) box = enclose(box, bounds(step));
   return box;
 }
 
 std::vector<Image> interval_images(const Trial& trial, const Box& box) {
   Frames frames(trial);
   std::vector<Image> images;
-  for (const int position : trial.scene().intervals) {
-    const Step& step = trial.scene().steps[position];
-    const int frame = strongest_frame(step, trial.layers(step), trial.protocol().station.scale());
-    images.push_back(as_shown(frames.compose(position, frame, box), trial.protocol()));
-  }
+  for (const int position : trial.scene().intervals)
+    images.push_back(as_shown(frames.strongest(position, box), trial.protocol()));
   return images;
 }
 

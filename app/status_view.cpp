@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/report/prose.hpp"
 #include "analysis/report/text_view.hpp"
-#include "app/stored_protocols.hpp"
 #include "app/conflicts.hpp"
-#include "core/text.hpp"
 #include "app/json.hpp"
+#include "app/stored_protocols.hpp"
+#include "core/text.hpp"
 
 namespace dipper {
 namespace {
@@ -79,7 +80,8 @@ int planned_sessions(StoredProtocols& protocols, const std::vector<SubjectProgre
       ->sessions;
 }
 
-TextTable table_of_subjects(StoredProtocols& protocols, const std::vector<SubjectProgress>& all, const std::vector<SubjectProgress>& subjects) {
+TextTable table_of_subjects(StoredProtocols& protocols, const std::vector<SubjectProgress>& all,
+                            const std::vector<SubjectProgress>& subjects) {
   TextTable table{{"subject", "data", "position", "sessions", "trials", "correct", "late",
                    "mistimed", "last run (UTC)", "next session"}};
   for (const SubjectProgress& subject : subjects) {
@@ -90,7 +92,7 @@ TextTable table_of_subjects(StoredProtocols& protocols, const std::vector<Subjec
                      fmt::format("{} of {}", finished_sessions(subject), planned),
                      std::to_string(tally.answered), tally.percent_correct(),
                      std::to_string(tally.late), std::to_string(tally.mistimed),
-                     subject.last_run().start_minute(), next_label(subject, planned)});
+                     minute_of(subject.last_run().started), next_label(subject, planned)});
   }
   return table;
 }
@@ -106,7 +108,7 @@ TextTable table_of_runs(StoredProtocols& protocols, const std::vector<SubjectPro
         table.push_back({subject.subject, std::string(to_text(subject.source)),
                          std::to_string(session.number),
                          run.dropped ? "dropped" : state_word(session), run_name(run.id),
-                         protocols.of(run)->station.name, run.start_minute(), run.trial_range(),
+                         protocols.of(run)->station.name, minute_of(run.started), run.trial_range(),
                          tally.percent_correct(), std::to_string(run.late),
                          std::to_string(run.mistimed), run.design});
       }
@@ -140,12 +142,12 @@ Json session_json(const SessionProgress& session) {
 
 }  // namespace
 
-std::string status_text(const StudyFile& study, const std::vector<SubjectProgress>& all, const std::vector<SubjectProgress>& subjects,
-                        bool by_run) {
+std::string status_text(const StudyFile& study, const std::vector<SubjectProgress>& all,
+                        const std::vector<SubjectProgress>& subjects, bool by_run) {
   if (subjects.empty()) return "This study has no trials yet.\n";
   StoredProtocols protocols(study);
-  std::string text =
-      one_line(join(study.names(), ", ")) + "\n" + to_text(table_of_subjects(protocols, all, subjects));
+  std::string text = one_line(join(study.names(), ", ")) + "\n" +
+                     to_text(table_of_subjects(protocols, all, subjects));
   if (by_run) text += "\n" + to_text(table_of_runs(protocols, subjects));
   std::vector<std::string> lines = conflicts_in(study, subjects);
   for (const SubjectProgress& subject : subjects) {
@@ -171,11 +173,12 @@ std::string status_text(const StudyFile& study, const std::vector<SubjectProgres
   return lines.empty() ? text : text + "\n" + join(lines, "\n") + "\n";
 }
 
-std::string status_json(const StudyFile& study, const std::vector<SubjectProgress>& all, const std::vector<SubjectProgress>& subjects) {
+std::string status_json(const StudyFile& study, const std::vector<SubjectProgress>& all,
+                        const std::vector<SubjectProgress>& subjects) {
   StoredProtocols protocols(study);
   Json json{{"study", join(study.names(), ", ")},
-           {"subjects", Json::array()},
-           {"conflicts", conflicts_in(study, subjects)}};
+            {"subjects", Json::array()},
+            {"conflicts", conflicts_in(study, subjects)}};
   for (const SubjectProgress& subject : subjects) {
     const int planned = planned_sessions(protocols, all, subject);
     Json object{

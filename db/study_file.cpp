@@ -96,10 +96,6 @@ std::string StoredRun::trial_range() const {
   return first_trial > 0 ? fmt::format("{} to {}", first_trial, last_trial) : "none";
 }
 
-std::string StoredRun::start_minute() const {
-  return started.substr(0, 10) + " " + started.substr(11, 5);
-}
-
 StudyFile::StudyFile(const std::string& path, Mode mode) : database_(path, mode == Mode::create) {
   database_.wait_for_locks(patience_ms);
   open_format(database_, mode == Mode::create);

@@ -60,8 +60,6 @@ struct StoredRun {
   [[nodiscard]] bool has(EventKind kind) const;
   /// "1 to 137", or "none".
   [[nodiscard]] std::string trial_range() const;
-  /// "2027-01-31 09:30", in UTC.
-  [[nodiscard]] std::string start_minute() const;
 };
 
 /// The most trials that are read under one lock, so that a run never waits long for a reader.

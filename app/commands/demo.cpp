@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "app/console.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "runner/real_rig.hpp"
 
@@ -40,11 +41,7 @@ bool person_wants_trials() {
 
 void run_demo(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.text("-o", "dipper-demo");
-  std::error_code failure;
-  create_directories(folder, failure);
-  if (failure)
-    throw BadInput(Place(folder), "cannot make this folder: " + lower(failure.message()),
-                   "Name another with -o");
+  make_folder(folder);
   say("The demo is Michel and Jacobs's (2008) experiment 1: learning to tell two patterns apart in "
       "noise.");
   if (person_wants_trials()) {

@@ -74,11 +74,8 @@ int telling_step(const Trial& trial) {
 
 Image stimulus_frame(const Trial& trial) {
   const int index = telling_step(trial);
-  const Step& step = trial.scene().steps[index];
-  const Layers& layers = trial.layers(step);
-  return Frames(trial).compose(index,
-                               strongest_frame(step, layers, trial.protocol().station.scale()),
-                               enclose({0, 0, 1, 1}, bounds(layers)));
+  const Box around = bounds(trial.layers(trial.scene().steps[index]));
+  return Frames(trial).strongest(index, enclose({0, 0, 1, 1}, around));
 }
 
 /// A named stimulus or group at its full contrast, in the box around it.

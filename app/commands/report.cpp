@@ -1,17 +1,15 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "analysis/report/figure_files.hpp"
+#include "app/analyse_cohorts.hpp"
 #include "app/cohorts.hpp"
 #include "app/console.hpp"
+#include "app/paths.hpp"
 #include "app/report_cache.hpp"
+#include "app/selection.hpp"
 #include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "app/analyse_cohorts.hpp"
-#include "app/selection.hpp"
-#include "app/paths.hpp"
 
 namespace dipper {
 namespace {
@@ -29,18 +27,10 @@ void write_figure_folder(std::span<const Cohort> cohorts, const std::string& fol
                   count_of(std::ssize(figures), "figure"), folder));
 }
 
-void make_figure_folder(const std::string& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    throw BadInput(Place("--figures"),
-                   fmt::format("{} cannot be made a folder ({})", quote(folder), error.message()),
-                   "Name a folder that may be written");
-}
-
 /// All in the options that the page depends on.
 std::string request_text(const Arguments& arguments, const AnalysisRequest& request) {
-  std::string text = fmt::format("{} {}", arguments.text("--data"), arguments.has("--pool-designs"));
+  std::string text =
+      fmt::format("{} {}", arguments.text("--data"), arguments.has("--pool-designs"));
   for (const std::string& subject : arguments.all("--subject")) text += " " + sha256(subject);
   return text + " " + to_json(Node::of_list(request.analyses)) + " by " + join(request.by, ",");
 }
@@ -54,11 +44,12 @@ void report_study(const Arguments& arguments) {
   std::vector<Cohort> cohorts;
   const auto make = [&] {
     cohorts = selected_cohorts(study, arguments, StudyFile::Detail::with_steps);
-    if (wants_figures) make_figure_folder(arguments.text("--figures"));
+    if (wants_figures) make_folder(arguments.text("--figures"));
     analyse(cohorts, request);
     return study_report(cohorts);
   };
-  write_file(path, wants_figures ? make() : cached_report(study, request_text(arguments, request), make));
+  write_file(path,
+             wants_figures ? make() : cached_report(study, request_text(arguments, request), make));
   say(fmt::format("Wrote the report to {}.", path));
   if (wants_figures) write_figure_folder(cohorts, arguments.text("--figures"));
 }
@@ -68,7 +59,10 @@ void report_study(const Arguments& arguments) {
 Command report_command() {
   const std::vector<Option> own{
       pooling_option(),
-      {.name = "-o", .value = "FILE.html", .help = "Where to write it. Default: the study's name with .html.", .check = check_page_name},
+      {.name = "-o",
+       .value = "FILE.html",
+       .help = "Where to write it. Default: the study's name with .html.",
+       .check = check_page_name},
       {"--figures", "FOLDER", "Also write each figure here as SVG and PDF, with its CSV."}};
   return {"report", "Write a study's results, data quality and methods as one HTML file.",
           selection_options() + analysis_options() + own, report_study};

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "app/export/formats.hpp"
+#include "app/json.hpp"
 #include "core/csv.hpp"
 #include "core/text.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -41,11 +41,7 @@ void prepare_folder(const std::filesystem::path& folder) {
     throw BadInput(Place(folder),
                    "this exists already, and a BIDS export never mixes with other files",
                    "Name a new folder, or remove this one");
-  std::error_code failure;
-  create_directories(folder, failure);
-  if (failure)
-    throw BadInput(Place(folder), "cannot make this folder: " + lower(failure.message()),
-                   "Name one where you may write");
+  make_folder(folder);
 }
 
 void describe_dataset(const std::filesystem::path& folder, const Protocol& protocol,
@@ -54,7 +50,10 @@ void describe_dataset(const std::filesystem::path& folder, const Protocol& proto
                                 ? protocol.name
                                 : fmt::format("{} ({} data)", protocol.name, to_text(source));
   const Json program{{"Name", "dipper"}, {"Version", DIPPER_VERSION}};
-  const Json description{{"Name", title}, {"BIDSVersion", "1.9.0"}, {"DatasetType", "raw"}, {"GeneratedBy", Json::array({program})}};
+  const Json description{{"Name", title},
+                         {"BIDSVersion", "1.9.0"},
+                         {"DatasetType", "raw"},
+                         {"GeneratedBy", Json::array({program})}};
   write_file(folder / "dataset_description.json", printed(description, 2));
   const Json participants{{"subject", {{"Description", "The subject's ID in the study file."}}}};
   write_file(folder / "participants.json", printed(participants, 2));
@@ -107,7 +106,7 @@ std::string export_bids(const ExportedTrials& trials, const std::string& path) {
     });
     const std::string subject = "sub-" + labels.at(id.subject);
     const std::string session = fmt::format("ses-{:02}", id.number);
-    create_directories(folder / subject / session / "beh");
+    make_folder(folder / subject / session / "beh");
     stems.push_back(folder / subject / session / "beh" /
                     join({subject, session, task, "beh"}, "_"));
     OutputFile file(stems.back() + ".tsv");
