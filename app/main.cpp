@@ -44,6 +44,15 @@ CLI::Option* add_option(CLI::App& parser, const Option& option) {
   return added;
 }
 
+/// Lists an option that is known by its position only there, though it has an alias.
+class HelpFormatter final : public CLI::Formatter {
+ public:
+  std::string make_option(const CLI::Option* option, bool is_positional) const override {
+    return option->get_positional() == is_positional ? Formatter::make_option(option, is_positional)
+                                                     : "";
+  }
+};
+
 CLI::App& family_of(CLI::App& program, const std::string& name) {
   for (CLI::App* known : program.get_subcommands({})) {
     if (known->get_name() == name) return *known;
@@ -88,8 +97,9 @@ Mistake option_mistake(const CLI::App& program, const Entry& entry, const CLI::P
   const bool something_is_missing = error.get_name() == "RequiredError";
   for (const Option& option : entry.command.options) {
     const std::size_t count = entry.options.at(option.name)->count();
-    if (something_is_missing && option.needed && count == 0) return {place, spelt(option) + " is needed", usage};
-    if (count > 1 && !option.repeats) return {place, option.name + " is given twice", "Give it once"};
+    if (something_is_missing && option.needed && count == 0)
+      return {place, spelt(option) + " is needed", usage};
+    if (count > 1 && !option.repeats) return {place, option.name + " is given twice", usage};
   }
   if (!extra.empty()) return {place, quote(extra.front()) + " is one word too many", usage};
   return {place, error.what(), "See '" + place.file() + " --help'"};
@@ -98,6 +108,7 @@ Mistake option_mistake(const CLI::App& program, const Entry& entry, const CLI::P
 void run(int count, char** words) {
   CLI::App program("Runs psychophysics studies, and analyses them.", "dipper");
   program.set_version_flag("--version", "dipper " DIPPER_VERSION);
+  program.formatter(std::make_shared<HelpFormatter>());
   program.require_subcommand(1);
   program.footer("Start with 'dipper demo'. 'dipper COMMAND --help' gives a command's options.");
   std::vector<Entry> entries;
@@ -108,8 +119,10 @@ void run(int count, char** words) {
     program.exit(help);
     return;
   } catch (const CLI::ParseError& error) {
-    const auto named = std::ranges::find_if(entries, [](const Entry& entry) { return entry.parser->parsed(); });
-    throw BadInput({named != entries.end() ? option_mistake(program, *named, error) : command_mistake(program)});
+    const auto named =
+        std::ranges::find_if(entries, [](const Entry& entry) { return entry.parser->parsed(); });
+    throw BadInput({named != entries.end() ? option_mistake(program, *named, error)
+                                           : command_mistake(program)});
   }
   for (const Entry& entry : entries) {
     if (entry.parser->parsed()) entry.command.run(entry.arguments());
