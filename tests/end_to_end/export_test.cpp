@@ -112,6 +112,17 @@ conditions:
         "\n");
 }
 
+TEST_CASE("an export to standard output adds to a file that the shell appends to") {
+  const Folder folder;
+  simulate_small(folder, "s.db", "1", {"--sessions", "1"});
+  dipper_output({"export", "s.db", "-o", "t.csv"}, folder);
+  folder.write("all.csv", "# earlier\n");
+  const Words shell{"/bin/bash", "-c", R"("$0" export s.db -o - >> all.csv)",
+                    dipper_with({}).front()};
+  CHECK(Process(shell, folder).wait().status == 0);
+  CHECK(folder.read("all.csv") == "# earlier\n" + folder.read("t.csv"));
+}
+
 TEST_CASE("no command overwrites a study file") {
   const Folder folder;
   simulate_small(folder, "s.db", "1");
