@@ -21,6 +21,7 @@ AnalysisRequest analysis_request(const Arguments& arguments);
 enum class ShowProgress { no, yes };
 
 /// Gives each cohort the results of the request, or else of the analyses of its latest protocol.
-void analyse(std::vector<Cohort>& cohorts, const AnalysisRequest& request = {}, ShowProgress shown = ShowProgress::yes);
+void analyse(std::vector<Cohort>& cohorts, const AnalysisRequest& request = {},
+             ShowProgress shown = ShowProgress::yes);
 
 }  // namespace dipper

@@ -32,7 +32,7 @@ struct ExaminedProtocol {
 
 /// `name` is a file or a shipped name. `derived` holds what a study has made already.
 ExaminedProtocol examine_protocol(const std::string& name, const std::vector<std::string>& settings,
-                              const Station& station, Assets::Files derived = {});
+                                  const Station& station, Assets::Files derived = {});
 /// The same, but it throws BadInput with every mistake.
 CheckedProtocol load_protocol(const std::string& name, const std::vector<std::string>& settings,
                               const Station& station, Assets::Files derived = {});

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+
 #include "app/selection.hpp"
 #include "app/stored_protocols.hpp"
-
 
 namespace dipper {
 namespace {
@@ -28,7 +28,8 @@ class CohortLoader {
     // If every run is left out, the notes stand beside the reason.
     for (const std::vector<std::string>& sentences : {session.remarks(), notes}) {
       for (const std::string& sentence : sentences)
-        data_of(session.runs.back()).notes.push_back(fmt::format("Session {}: {}", session.number, sentence));
+        data_of(session.runs.back())
+            .notes.push_back(fmt::format("Session {}: {}", session.number, sentence));
     }
   }
 
@@ -63,9 +64,8 @@ class CohortLoader {
     filling->designs.insert(run.design);
     std::vector<DataSet>& subjects = filling->cohort.subjects;
     if (subjects.empty() || subjects.back().subject != id.subject)
-      subjects.push_back({.subject = id.subject,
-                          .source = id.source,
-                          .design = pooled_ ? "pooled" : run.design});
+      subjects.push_back(
+          {.subject = id.subject, .source = id.source, .design = pooled_ ? "pooled" : run.design});
     return subjects.back();
   }
 
@@ -91,7 +91,8 @@ std::vector<Cohort> load_cohorts(const StudyFile& study, std::span<const Subject
   return loader.take();
 }
 
-std::vector<Cohort> selected_cohorts(const StudyFile& study, const Arguments& arguments, StudyFile::Detail detail) {
+std::vector<Cohort> selected_cohorts(const StudyFile& study, const Arguments& arguments,
+                                     StudyFile::Detail detail) {
   return load_cohorts(study, selected_subjects(study_progress(study), arguments), detail,
                       arguments.has("--pool-designs") ? Designs::pooled : Designs::apart);
 }

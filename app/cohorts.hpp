@@ -18,6 +18,7 @@ std::vector<Cohort> load_cohorts(const StudyFile& study, std::span<const Subject
                                  StudyFile::Detail detail, Designs designs = Designs::apart);
 
 /// The same for what selection_options() and pooling_option() ask for.
-std::vector<Cohort> selected_cohorts(const StudyFile& study, const Arguments& arguments, StudyFile::Detail detail);
+std::vector<Cohort> selected_cohorts(const StudyFile& study, const Arguments& arguments,
+                                     StudyFile::Detail detail);
 
 }  // namespace dipper

@@ -9,9 +9,9 @@
 #include "app/conflicts.hpp"
 #include "app/console.hpp"
 #include "app/design_change.hpp"
+#include "app/pilot_protocol.hpp"
 #include "app/subject_id.hpp"
 #include "core/text.hpp"
-#include "app/pilot_protocol.hpp"
 
 namespace dipper {
 namespace {
@@ -56,10 +56,13 @@ void keep_as_enrolled(const std::string& option, std::optional<int> given, int e
       "Leave this option out, or use another subject ID or study file");
 }
 
-void warn_of_similar_ids(const std::string& newcomer, const std::vector<SubjectProgress>& subjects) {
+void warn_of_similar_ids(const std::string& newcomer,
+                         const std::vector<SubjectProgress>& subjects) {
   for (const SubjectProgress& other : subjects) {
     if (other.subject == newcomer || !resembles(other.subject, newcomer)) continue;
-    say(fmt::format("Warning: the new subject {} resembles {}, who is in this study already. They are kept apart.",
+    say(
+        fmt::format("Warning: the new subject {} resembles {}, who is in this study already. They "
+                    "are kept apart.",
                     quote(newcomer), quote(other.subject)));
   }
 }
@@ -81,7 +84,8 @@ std::vector<Option> enrolment_options() {
               "Go on although the protocol's stimuli or design have changed."}};
 }
 
-Enrolment::Enrolment(const Arguments& arguments, const std::optional<Station>& station, DataSource source)
+Enrolment::Enrolment(const Arguments& arguments, const std::optional<Station>& station,
+                     DataSource source)
     : arguments_(arguments),
       path_(study_path(arguments)),
       id_{.subject = checked_subject_id(arguments.text("--subject")), .source = source},
@@ -89,8 +93,9 @@ Enrolment::Enrolment(const Arguments& arguments, const std::optional<Station>& s
   if (holds_data(path_)) study_.emplace(path_, StudyFile::Mode::create);
   // The study's own bases are used again, so that a later program cannot change them.
   const Assets::Files derived = study_ ? study_->files_named(Assets::is_derived) : Assets::Files{};
-  checked_ = station ? load_protocol(arguments.text("PROTOCOL"), arguments.all("--set"), *station, derived)
-                     : load_pilot_protocol(arguments, derived);
+  checked_ =
+      station ? load_protocol(arguments.text("PROTOCOL"), arguments.all("--set"), *station, derived)
+              : load_pilot_protocol(arguments, derived);
   record_ = protocol().record();
   const std::vector<SubjectProgress> subjects = locate();
   if (source == DataSource::pilot && !arguments.has("--pilot") &&
@@ -177,8 +182,7 @@ void Enrolment::refuse_conflicts() const {
     if (needed == nullptr || !needed->in_conflict() || needed->excluded()) continue;
     throw BadInput(
         Place(path_),
-        fmt::format("the {} was run twice, and the next trial depends on it",
-                    needed->name()),
+        fmt::format("the {} was run twice, and the next trial depends on it", needed->name()),
         "See its runs with 'dipper status', and drop one side with 'dipper exclude --run'");
   }
 }
@@ -256,7 +260,8 @@ SessionState Enrolment::state() const {
   for (int number = 1; protocol().looks_back() && number < id_.number; ++number) {
     // An excluded session steers no procedure, unless it had done so before it was excluded.
     const auto exclusion = session(number) != nullptr ? session(number)->exclusion() : std::nullopt;
-    const bool ignored = exclusion && (standing.empty() || exclusion->time <= standing.front().started);
+    const bool ignored =
+        exclusion && (standing.empty() || exclusion->time <= standing.front().started);
     state.earlier.push_back(ignored ? std::vector<TrialRecord>{} : records_of(number));
   }
   return state;

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "app/catalogue.hpp"
+#include "app/json.hpp"
 #include "core/text.hpp"
 #include "protocols/protocol.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {

@@ -24,7 +24,7 @@ Station station_showing(const ScreenFound& screen) {
 /// How many times too small the screen is; at most 1 if `extent` fits.
 double overflow_of(const Box& extent, const Station& station) {
   return 2 * std::max(std::max(-extent.left, extent.right()) / static_cast<double>(station.width),
-                   std::max(-extent.top, extent.bottom()) / static_cast<double>(station.height));
+                      std::max(-extent.top, extent.bottom()) / static_cast<double>(station.height));
 }
 
 }  // namespace

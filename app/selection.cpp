@@ -21,7 +21,10 @@ DataSource read_data_source(Fields& fields) {
 }  // namespace
 
 Option study_option() {
-  return {.name = "DB", .help = "The study file. --db FILE names it too.", .needed = true, .alias = "--db"};
+  return {.name = "DB",
+          .help = "The study file. --db FILE names it too.",
+          .needed = true,
+          .alias = "--db"};
 }
 
 std::vector<Option> selection_options() {
@@ -30,7 +33,8 @@ std::vector<Option> selection_options() {
           data_option()};
 }
 
-std::vector<SubjectProgress> selected_subjects(std::vector<SubjectProgress> subjects, const Arguments& arguments) {
+std::vector<SubjectProgress> selected_subjects(std::vector<SubjectProgress> subjects,
+                                               const Arguments& arguments) {
   if (arguments.has("--data")) {
     const DataSource source = arguments.read(read_data_source);
     std::erase_if(subjects, [&](const SubjectProgress& one) { return one.source != source; });
@@ -46,9 +50,12 @@ std::vector<SubjectProgress> selected_subjects(std::vector<SubjectProgress> subj
   for (const SubjectProgress& one : subjects) known.push_back(one.subject);
   for (const std::string& subject : named) {
     if (std::ranges::count(known, subject) > 0) continue;
-    throw BadInput(Place("--subject"), "the study has no subject " + quote(subject), suggest(subject, known));
+    throw BadInput(Place("--subject"), "the study has no subject " + quote(subject),
+                   suggest(subject, known));
   }
-  std::erase_if(subjects, [&](const SubjectProgress& one) { return std::ranges::count(named, one.subject) == 0; });
+  std::erase_if(subjects, [&](const SubjectProgress& one) {
+    return std::ranges::count(named, one.subject) == 0;
+  });
   return subjects;
 }
 

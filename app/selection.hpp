@@ -14,7 +14,8 @@ Option study_option();
 /// DB, and --subject and --data to narrow it.
 std::vector<Option> selection_options();
 /// Those of `subjects` that they pick. Throws BadInput for a subject or data that are not there.
-std::vector<SubjectProgress> selected_subjects(std::vector<SubjectProgress> subjects, const Arguments& arguments);
+std::vector<SubjectProgress> selected_subjects(std::vector<SubjectProgress> subjects,
+                                               const Arguments& arguments);
 
 /// DB, --subject, --session and --data.
 std::vector<Option> session_options();

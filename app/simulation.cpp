@@ -3,11 +3,11 @@
 #include <filesystem>
 
 #include "analysis/observers/observers.hpp"
+#include "app/paths.hpp"
 #include "core/files.hpp"
 #include "core/yaml.hpp"
 #include "runner/model_input.hpp"
 #include "runner/virtual/virtual_rig.hpp"
-#include "app/paths.hpp"
 
 namespace dipper {
 namespace {
@@ -46,7 +46,8 @@ std::shared_ptr<Observer> observer_for(const Node& spec, const Protocol& protoco
   return observer.value_or(nullptr);
 }
 
-std::shared_ptr<Observer> tried_observer(const Node& spec, const Protocol& protocol, SessionId subject) {
+std::shared_ptr<Observer> tried_observer(const Node& spec, const Protocol& protocol,
+                                         SessionId subject) {
   subject.number = 1;
   SceneBuilder builder(protocol);
   if (const auto plan = Sequencer(protocol, subject).next())

@@ -22,7 +22,8 @@ std::shared_ptr<Observer> observer_for(const Node& spec, const Protocol& protoco
 
 /// The same, once a spare copy has answered one trial, so that a model that cannot do the task is
 /// refused before a study file is made.
-std::shared_ptr<Observer> tried_observer(const Node& spec, const Protocol& protocol, SessionId subject);
+std::shared_ptr<Observer> tried_observer(const Node& spec, const Protocol& protocol,
+                                         SessionId subject);
 
 /// Runs what is left of a session on the virtual rig.
 void simulate_session(SceneBuilder& builder, const SessionState& state, Observer& observer,

@@ -3,9 +3,9 @@
 #include <sstream>
 #include <utility>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "runner/real_rig.hpp"
-#include "core/files.hpp"
 
 namespace dipper {
 

@@ -23,7 +23,8 @@ LiveSession::State live_state(const SessionProgress& session) {
 std::string state_of(const SubjectProgress& subject) {
   std::string state;
   for (const SessionProgress& session : subject.sessions) {
-    for (const StoredRun& run : session.runs) state += fmt::format("{} {} {}\n", run.id, run.records, run.events.size());
+    for (const StoredRun& run : session.runs)
+      state += fmt::format("{} {} {}\n", run.id, run.records, run.events.size());
   }
   return state;
 }
@@ -102,8 +103,11 @@ void FitWatch::refit() {
   const std::string state = subject != nullptr ? state_of(*subject) : "";
   if (state == fitted_) return;
   std::vector<Cohort> cohorts;
-  if (subject != nullptr) cohorts = load_cohorts(watch_.study(), {subject, 1}, StudyFile::Detail::outcomes);
-  std::erase_if(cohorts, [&](const Cohort& cohort) { return cohort.subjects.front().design != watch_.run()->design; });
+  if (subject != nullptr)
+    cohorts = load_cohorts(watch_.study(), {subject, 1}, StudyFile::Detail::outcomes);
+  std::erase_if(cohorts, [&](const Cohort& cohort) {
+    return cohort.subjects.front().design != watch_.run()->design;
+  });
   analyse(cohorts, {}, ShowProgress::no);
   html_ = cohorts.empty() ? "" : live_fit_html(cohorts.front());
   fitted_ = state;

@@ -5,7 +5,6 @@
 #include <array>
 #include <utility>
 
-
 namespace dipper {
 namespace {
 

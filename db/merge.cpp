@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/text.hpp"
+
 #include <set>
 
 namespace dipper {

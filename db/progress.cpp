@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+
 #include "core/text.hpp"
 
 namespace dipper {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/selection.hpp"
 #include "app/console.hpp"
+#include "app/selection.hpp"
 #include "core/text.hpp"
 #include "db/run_writer.hpp"
 

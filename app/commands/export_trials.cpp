@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "app/selection.hpp"
 #include "app/export/formats.hpp"
 #include "app/paths.hpp"
+#include "app/selection.hpp"
 
 namespace dipper {
 namespace {
@@ -12,15 +12,20 @@ namespace {
 enum class ExportFormat { csv, bids, npy };
 
 ExportFormat read_export_format(Fields& fields) {
-  return static_cast<ExportFormat>(fields.choice({"format", "A table, a BIDS folder, or each trial's pixels.", "csv"}, {"csv", "bids", "npy"}));
+  return static_cast<ExportFormat>(
+      fields.choice({"format", "A table, a BIDS folder, or each trial's pixels.", "csv"},
+                    {"csv", "bids", "npy"}));
 }
 
 void check_export_name(const std::string& path, ExportFormat format) {
   const std::string extension = extension_of(path);
   if (extension == ".yaml" || extension == ".yml")
-    throw BadInput(Place(path), "this is a protocol's or a station's kind of name", "End it in .csv or .npy");
-  if ((extension == ".csv" && format != ExportFormat::csv) || (extension == ".npy" && format != ExportFormat::npy))
-    throw BadInput(Place(path), "this name belongs to another format", fmt::format("Give --format {}, or change the name", extension.substr(1)));
+    throw BadInput(Place(path), "this is a protocol's or a station's kind of name",
+                   "End it in .csv or .npy");
+  if ((extension == ".csv" && format != ExportFormat::csv) ||
+      (extension == ".npy" && format != ExportFormat::npy))
+    throw BadInput(Place(path), "this name belongs to another format",
+                   fmt::format("Give --format {}, or change the name", extension.substr(1)));
 }
 
 void export_trials(const Arguments& arguments) {
@@ -35,7 +40,8 @@ void export_trials(const Arguments& arguments) {
       if (only && *only != session.number) continue;
       trials.runs.insert(trials.runs.end(), session.runs.begin(), session.runs.end());
       if (session.in_conflict())
-        say(fmt::format("The {} was run twice. Both sides are exported, with `excluded` set to 1.", session.name()));
+        say(fmt::format("The {} was run twice. Both sides are exported, with `excluded` set to 1.",
+                        session.name()));
     }
   }
   if (only && trials.runs.empty())
@@ -49,13 +55,15 @@ void export_trials(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  return {"export", "Write a study's trials for other programs.",
-          selection_options() + std::vector<Option>{
+  return {
+      "export", "Write a study's trials for other programs.",
+      selection_options() +
+          std::vector<Option>{
               {"-o", "PATH", "The file, - for standard output, or a new folder for BIDS.", true}} +
-              options_of(read_export_format) +
-              std::vector<Option>{{"--session", "N", "Only this session."},
-                                  {"--unanswered", "", "Include the trials that timed out."}},
-          export_trials};
+          options_of(read_export_format) +
+          std::vector<Option>{{"--session", "N", "Only this session."},
+                              {"--unanswered", "", "Include the trials that timed out."}},
+      export_trials};
 }
 
 }  // namespace dipper

@@ -2,10 +2,10 @@
 
 #include "app/catalogue.hpp"
 #include "app/console.hpp"
+#include "app/json.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
 #include "protocols/library.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {

@@ -5,12 +5,12 @@
 #include <deque>
 #include <filesystem>
 
-#include "app/selection.hpp"
 #include "app/conflicts.hpp"
 #include "app/console.hpp"
+#include "app/json.hpp"
+#include "app/selection.hpp"
 #include "core/text.hpp"
 #include "db/format.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -18,8 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 long merge_with_progress(const StudyFile& source, const StudyFile& target) {
-  Progress progress("Copying the runs of " + source.path(),
-                    source.run_count());
+  Progress progress("Copying the runs of " + source.path(), source.run_count());
   return merge_study(source, target, [&] { progress.advance(); });
 }
 
@@ -35,7 +34,8 @@ class SameStudyCheck {
       }
       if (name == name_) continue;
       throw BadInput(Place(study.path()),
-                     fmt::format("this file holds the study {}, and {} holds {}", quote(name), first_file_, quote(name_)),
+                     fmt::format("this file holds the study {}, and {} holds {}", quote(name),
+                                 first_file_, quote(name_)),
                      "Merge the files of one study at a time");
     }
   }
@@ -61,7 +61,8 @@ void merge_files(const Arguments& arguments) {
   long added = 0;
   for (const StudyFile& source : sources) added += merge_with_progress(source, *target);
   const std::vector<std::string> conflicts = conflicts_in(*target, study_progress(*target));
-  if (arguments.has("--json")) return print(printed({{"trials_added", added}, {"conflicts", conflicts}}));
+  if (arguments.has("--json"))
+    return print(printed({{"trials_added", added}, {"conflicts", conflicts}}));
   print(fmt::format("Added {} to {}.\n", count_of(added, "trial"), into));
   for (const std::string& conflict : conflicts) print(conflict + "\n");
 }

@@ -11,8 +11,8 @@
 #include "analysis/report/html.hpp"
 #include "app/console.hpp"
 #include "app/live_server.hpp"
-#include "app/study_watch.hpp"
 #include "app/selection.hpp"
+#include "app/study_watch.hpp"
 
 namespace dipper {
 namespace {

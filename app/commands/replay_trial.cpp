@@ -2,15 +2,15 @@
 
 #include <numeric>
 
+#include "app/console.hpp"
+#include "app/paths.hpp"
+#include "app/replay.hpp"
 #include "app/selection.hpp"
 #include "app/stored_protocols.hpp"
-#include "app/console.hpp"
-#include "app/replay.hpp"
 #include "core/files.hpp"
 #include "core/npy.hpp"
 #include "core/png.hpp"
 #include "core/text.hpp"
-#include "app/paths.hpp"
 
 namespace dipper {
 namespace {

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include "app/analyse_cohorts.hpp"
 #include "app/cohorts.hpp"
 #include "app/console.hpp"
 #include "app/enrolment.hpp"
+#include "app/paths.hpp"
 #include "app/protocol_summary.hpp"
 #include "app/simulation.hpp"
 #include "app/status_view.hpp"
@@ -10,8 +12,6 @@
 #include "core/text.hpp"
 #include "runner/model_input.hpp"
 #include "runner/real_rig.hpp"
-#include "app/paths.hpp"
-#include "app/analyse_cohorts.hpp"
 
 namespace dipper {
 namespace {
@@ -65,7 +65,8 @@ Ending run_in_window(Enrolment& enrolment, const Arguments& arguments, bool pilo
   return ending;
 }
 
-void update_report(const StudyFile& study, const std::vector<SubjectProgress>& subjects, const SessionId& id) {
+void update_report(const StudyFile& study, const std::vector<SubjectProgress>& subjects,
+                   const SessionId& id) {
   std::vector<Cohort> cohorts = load_cohorts(study, subjects, StudyFile::Detail::with_steps);
   analyse(cohorts);
   for (const Cohort& cohort : cohorts) {
@@ -84,9 +85,9 @@ void run_subject(const Arguments& arguments) {
   const DataSource source = arguments.has("--observer") ? DataSource::simulated
                             : pilot                     ? DataSource::pilot
                                                         : DataSource::human;
-  Enrolment enrolment(arguments,
-                      arguments.has("--station") ? std::optional(station_of(arguments)) : std::nullopt,
-                      source);
+  Enrolment enrolment(
+      arguments, arguments.has("--station") ? std::optional(station_of(arguments)) : std::nullopt,
+      source);
   refuse_if_complete(enrolment);
   const Ending ending = run_in_window(enrolment, arguments, pilot);
 

@@ -2,9 +2,9 @@
 
 #include "app/console.hpp"
 #include "app/enrolment.hpp"
+#include "app/json.hpp"
 #include "app/simulation.hpp"
 #include "core/text.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -60,7 +60,11 @@ void simulate_sessions(const Arguments& arguments) {
 
   const std::string subject = quote(enrolment.id().subject);
   if (arguments.has("--json")) {
-    print(printed({{"db", enrolment.path()}, {"subject", enrolment.id().subject}, {"sessions", sessions}, {"trials", trials}, {"correct", correct}}));
+    print(printed({{"db", enrolment.path()},
+                   {"subject", enrolment.id().subject},
+                   {"sessions", sessions},
+                   {"trials", trials},
+                   {"correct", correct}}));
   } else if (trials == 0) {
     print(fmt::format("Subject {} has no trials left to do in {}.\n", subject, enrolment.path()));
   } else {

@@ -4,11 +4,11 @@
 #include <filesystem>
 
 #include "app/console.hpp"
+#include "app/json.hpp"
 #include "app/station_file.hpp"
 #include "core/text.hpp"
 #include "runner/card_screen.hpp"
 #include "runner/real_rig.hpp"
-#include "app/json.hpp"
 
 namespace dipper {
 namespace {
@@ -43,7 +43,10 @@ std::string findings_as_text(const std::vector<Finding>& findings) {
 std::string findings_as_json(const std::vector<Finding>& findings, Finding::Verdict worst) {
   Json checks = Json::array();
   for (const Finding& finding : findings) {
-    checks.push_back({{"topic", finding.topic}, {"verdict", to_text(finding.verdict)}, {"finding", finding.text}, {"remedy", finding.remedy}});
+    checks.push_back({{"topic", finding.topic},
+                      {"verdict", to_text(finding.verdict)},
+                      {"finding", finding.text},
+                      {"remedy", finding.remedy}});
   }
   return printed({{"verdict", to_text(worst)}, {"checks", checks}});
 }

@@ -1,5 +1,5 @@
-#include "app/selection.hpp"
 #include "app/console.hpp"
+#include "app/selection.hpp"
 #include "app/status_view.hpp"
 
 namespace dipper {
@@ -9,7 +9,8 @@ void show_status(const Arguments& arguments) {
   const StudyFile study(arguments.text("DB"));
   const std::vector<SubjectProgress> all = study_progress(study);
   const std::vector<SubjectProgress> subjects = selected_subjects(all, arguments);
-  print(arguments.has("--json") ? status_json(study, all, subjects) : status_text(study, all, subjects, arguments.has("--subject")));
+  print(arguments.has("--json") ? status_json(study, all, subjects)
+                                : status_text(study, all, subjects, arguments.has("--subject")));
 }
 
 }  // namespace
@@ -18,9 +19,7 @@ Command status_command() {
   return {
       "status",
       "Show each subject's progress, accuracy, timing and next session; with --subject, each run.",
-      selection_options() +
-          std::vector<Option>{json_option()},
-      show_status};
+      selection_options() + std::vector<Option>{json_option()}, show_status};
 }
 
 }  // namespace dipper

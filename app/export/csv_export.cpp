@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "app/export/formats.hpp"
-#include "core/text.hpp"
 #include "app/paths.hpp"
+#include "core/text.hpp"
 
 namespace dipper {
 

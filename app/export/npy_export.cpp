@@ -3,10 +3,10 @@
 #include <filesystem>
 
 #include "app/export/formats.hpp"
+#include "app/paths.hpp"
 #include "app/replay.hpp"
 #include "core/npy.hpp"
 #include "core/parallel.hpp"
-#include "app/paths.hpp"
 
 namespace dipper {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t bytes_drawn_at_once = std::size_t{32} << 20;
 
 /// Rebuilds each exported trial in turn.
-void for_each_trial(const ExportedTrials& trials, StoredProtocols& protocols, const std::function<void(Trial, const TrialRecord&)>& take) {
+void for_each_trial(const ExportedTrials& trials, StoredProtocols& protocols,
+                    const std::function<void(Trial, const TrialRecord&)>& take) {
   std::map<const Protocol*, SceneBuilder> builders;
   for (const StoredRun& run : trials.runs) {
     const Protocol& protocol = *protocols.of(run);
@@ -30,7 +31,9 @@ struct ArrayShape {
   std::size_t intervals = 0;
   Box box;
 
-  [[nodiscard]] std::size_t trial_bytes() const { return intervals * box.width * box.height * sizeof(float); }
+  [[nodiscard]] std::size_t trial_bytes() const {
+    return intervals * box.width * box.height * sizeof(float);
+  }
 };
 
 /// Throws unless every trial can be rebuilt, and they all make one array.
@@ -42,7 +45,8 @@ ArrayShape shape_of(const ExportedTrials& trials, StoredProtocols& protocols) {
     const std::size_t intervals = trial.scene().intervals.size();
     if (shape.trials > 0 && (intervals != shape.intervals || scale != pixels_per_degree)) {
       throw BadInput(Place(trials.study.path()),
-                     "these trials differ in their pixels per degree or their intervals, so they make no one array",
+                     "these trials differ in their pixels per degree or their intervals, so they "
+                     "make no one array",
                      "Export fewer at a time, with --subject, --session or --data");
     }
     check_rebuilt(trial, record);
@@ -54,10 +58,13 @@ ArrayShape shape_of(const ExportedTrials& trials, StoredProtocols& protocols) {
 
 void check_room(const std::string& path, std::size_t bytes) {
   std::error_code unknown;
-  const std::uintmax_t room = space(std::filesystem::absolute(path).parent_path(), unknown).available;
+  const std::uintmax_t room =
+      space(std::filesystem::absolute(path).parent_path(), unknown).available;
   if (bytes <= room) return;
-  throw BadInput(Place(path), fmt::format("the array takes {} MB, and this disk has {} MB free", bytes >> 20, room >> 20),
-                 "Export fewer trials, with --subject or --session");
+  throw BadInput(
+      Place(path),
+      fmt::format("the array takes {} MB, and this disk has {} MB free", bytes >> 20, room >> 20),
+      "Export fewer trials, with --subject or --session");
 }
 
 }  // namespace
@@ -68,7 +75,8 @@ std::string export_npy(const ExportedTrials& trials, const std::string& path) {
   const Box& box = shape.box;
   if (!is_stream(path)) check_room(path, shape.trials * shape.trial_bytes());
   OutputFile file(path);
-  file.write(npy_header({shape.trials, shape.intervals, static_cast<std::size_t>(box.height), static_cast<std::size_t>(box.width)}));
+  file.write(npy_header({shape.trials, shape.intervals, static_cast<std::size_t>(box.height),
+                         static_cast<std::size_t>(box.width)}));
   Progress progress("Drawing trials", static_cast<long>(shape.trials));
   std::vector<Trial> waiting;
   const auto draw = [&] {
@@ -87,7 +95,8 @@ std::string export_npy(const ExportedTrials& trials, const std::string& path) {
   });
   draw();
   file.finish();
-  return fmt::format("Wrote {} x {} x {} x {} (trials, intervals, rows, columns) to {}.\n", shape.trials, shape.intervals, box.height, box.width, path);
+  return fmt::format("Wrote {} x {} x {} x {} (trials, intervals, rows, columns) to {}.\n",
+                     shape.trials, shape.intervals, box.height, box.width, path);
 }
 
 }  // namespace dipper

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "app/stored_protocols.hpp"
 #include "app/console.hpp"
+#include "app/stored_protocols.hpp"
 #include "core/files.hpp"
 
 namespace dipper {
