@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "analysis/report/json_view.hpp"
 #include "analysis/report/report.hpp"
@@ -64,13 +65,18 @@ Progress::Progress(std::string work, long total)
     : work_(std::move(work)), total_(total), due_(std::chrono::steady_clock::now() + 1s) {}
 
 Progress::~Progress() {
-  if (shown_ && is_watched()) write_error("\r\033[K");
+  clear();
+}
+
+void Progress::clear() {
+  if (std::exchange(shown_, false) && is_watched()) write_error("\r\033[K");
 }
 
 void Progress::advance(long steps, long foreseen) {
   const std::scoped_lock lock(mutex_);
   done_ += steps;
   total_ += foreseen;
+  if (done_ >= total_) return clear();
   const auto now = std::chrono::steady_clock::now();
   if (now < due_) return;
   // A log gets a line now and then, where a terminal has one line that changes.

@@ -30,7 +30,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// Any thread may call it.
+  /// Any thread may call it. The last step clears the line, so that results can follow.
   void advance(long steps = 1, long foreseen = 0);
   /// For work that learns as it goes how many steps there are: each call adds to both counts.
   [[nodiscard]] std::function<void(int foreseen, int done)> counter() {
@@ -38,6 +38,8 @@ class Progress {
   }
 
  private:
+  void clear();
+
   std::string work_;
   long total_;
   long done_ = 0;

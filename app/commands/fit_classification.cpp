@@ -135,7 +135,7 @@ void refuse_mixed_options(const Arguments& arguments, const ImageOptions& option
 }
 
 void run_fit_classification(const Arguments& arguments) {
-  const ImageOptions options = arguments.read(read_image_options);
+  ImageOptions options = arguments.read(read_image_options);
   refuse_mixed_options(arguments, options);
   const std::optional<int> width = arguments.get<int>("--width", {1, 1 << 20});
   const std::string response = arguments.text("--response", "response");
@@ -161,6 +161,8 @@ void run_fit_classification(const Arguments& arguments) {
   if (responses.positive_label != "1" && !responses.positive_label.empty())
     say(fmt::format("Positive weights favour the response {}.", quote(responses.positive_label)));
 
+  Progress progress("Fitting pixels");
+  options.count_steps = progress.counter();
   const auto fit = [&](const std::vector<int>& own) -> std::vector<Result> {
     const ClassificationData data = classification_rows(table, own, predictors, responses);
     if (arguments.has("--track"))

@@ -28,12 +28,6 @@ struct NoiseTable {
     return measure ? measure->value : table.number(row, column);
   }
 
-  [[nodiscard]] NoiseFitter fitter() const {
-    if (settings.method != NoiseFitSettings::Method::functions)
-      say("Fitting by Method I, which takes up to a second for each threshold on a grid of 128.");
-    return {protocol, settings};
-  }
-
   /// A stimulus that the protocol cannot show is a mistake of the row that asks for it.
   [[nodiscard]] Variables variables(SceneBuilder& builder, int row, int condition,
                                     double at) const {
@@ -70,9 +64,10 @@ std::vector<Result> fit_noise_counts(const NoiseTable& in) {
           "Round the levels");
     }
     if (is_new) stimulus->second = in.variables(builder, row, conditions[row], level);
-    all[row] = {{in.protocol.get(), stimulus->second}, conditions[row], 0, level, correct, total};
+    all[row] = {{in.protocol.get(), stimulus->second}, conditions[row], 0, {level, correct, total}};
   }
-  const NoiseFitter fitter = in.fitter();
+  Progress progress("Fitting by Method I");
+  const NoiseFitter fitter(in.protocol, in.settings, progress.counter());
   return fit_each(group_rows(table, rows, in.arguments.list("--by")),
                   [&](const std::vector<int>& group) {
                     return std::vector{fitter.fit_answers(at_rows(all, group))};
@@ -103,7 +98,8 @@ std::vector<Result> fit_noise_thresholds(NoiseTable& in) {
     }
     (void)in.variables(builder, row, conditions[row], in.level(row, column));
   }
-  const NoiseFitter fitter = in.fitter();
+  Progress progress("Fitting by Method I");
+  const NoiseFitter fitter(in.protocol, in.settings, progress.counter());
   return fit_each(group_rows(table, rows, in.arguments.list("--by")),
                   [&](const std::vector<int>& group) {
                     std::vector<MeasuredThreshold> thresholds;
