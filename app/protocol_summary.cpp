@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/level_unit.hpp"
 #include "analysis/report/prose.hpp"
 #include "analysis/report/text_view.hpp"
 #include "app/json.hpp"
@@ -73,8 +74,9 @@ std::string levels_text(const Protocol& protocol) {
   }
   if (ends.empty()) return "";
   const auto [low, high] = std::ranges::minmax(ends, {}, &Measure::value);
-  return fmt::format(", with {} from {} to {}", protocol.arrangement.vary, low.label(),
-                     high.label());
+  const Unit unit = level_unit(protocol);
+  return fmt::format(", with {} from {} to {}", protocol.arrangement.vary,
+                     Measure{low.value, unit}.label(), Measure{high.value, unit}.label());
 }
 
 /// What is allowed, and yet may not be what the writer meant.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/level_unit.hpp"
 #include "app/checked_protocol.hpp"
 #include "app/console.hpp"
 #include "app/paths.hpp"
@@ -114,8 +115,10 @@ std::string storyboard_title(const Trial& trial) {
   std::vector<std::string> parts;
   for (const Node& value : trial.plan().variables.map().items) {
     auto measure = parse_measure(value.text, protocol.station.scale());
-    const auto level = easiest_level(protocol, trial.plan().condition - 1);
-    if (measure && level && value.key == protocol.arrangement.vary) measure->unit = level->unit;
+    if (measure)
+      measure->unit = value.key == protocol.arrangement.vary && protocol.has_levels()
+                          ? level_unit(protocol)
+                          : written_unit(value.text);
     if (value.is_text())
       parts.push_back(value.key + " " + (measure ? measure->label() : value.text));
   }

@@ -48,7 +48,7 @@ Measure measure_in(const Table& table, int row, int column) {
 Unit unit_in(const Table& table, const std::vector<int>& rows, int column) {
   for (const int row : rows) {
     if (const Measure measure = measure_in(table, row, column); measure.value != 0)
-      return measure.unit;
+      return measure.unit == Unit::degrees ? written_unit(table.value(row, column)) : measure.unit;
   }
   return Unit::none;
 }

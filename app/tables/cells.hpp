@@ -26,7 +26,7 @@ bool is_fixed_in(const Table& table, const std::vector<int>& rows, int column);
 
 /// A number, with its unit if it has one.
 Measure measure_in(const Table& table, int row, int column);
-/// The unit of the first of `rows` that is not 0, which needs none.
+/// The written unit of the first of `rows` that is not 0, which needs none.
 Unit unit_in(const Table& table, const std::vector<int>& rows, int column);
 /// A number that must be in `unit`.
 double value_in(const Table& table, int row, int column, Unit unit);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/psychometric/figures.hpp"
+#include "analysis/fits/log_scale.hpp"
 #include "app/tables/cells.hpp"
 #include "app/tables/row_groups.hpp"
 #include "core/records.hpp"

@@ -20,13 +20,17 @@ struct CellSpelling {
   int count = 0;
 };
 
-/// The subjects 1.1 and 1.10 are two, so an ID is a number only if it is written plainly.
+/// The subjects 1.1 and 1.10 are two, so an ID is a number only if it is written plainly. Other
+/// numbers have every figure of a double, of which a label needs few.
 GroupValue exported_value(const Table& table, int row, int column) {
   const std::string& name = table.names()[column];
   const std::string text(table.text(row, column));
   const bool is_id = name_matches(name, "subject") || name_matches(name, "design");
-  if (!is_id) return group_value(name, table.value(row, column), {});
-  return {name, text, plain_label(text) == text ? parse_number(text) : std::nullopt};
+  if (is_id) return {name, text, plain_label(text) == text ? parse_number(text) : std::nullopt};
+  GroupValue value = group_value(name, table.value(row, column), {});
+  if (const auto number = parse_number(text); number && text.find('.') != std::string::npos)
+    value.text = fmt::format("{:.6g}", *number);
+  return value;
 }
 
 void say_respellings(const Table& table, int column, const ColumnValues& found) {

@@ -83,4 +83,19 @@ TEST_CASE("a page is written only under a page's name, and so never over a table
   CHECK(contains(folder.read("results.html"), "<svg"));
 }
 
+TEST_CASE("levels that are written in arcseconds are shown in them") {
+  const Folder folder;
+  folder.write("small.yaml", small_protocol());
+  folder.write("fine.yaml", R"(extends: small.yaml
+stimuli:
+  target: {contrast: 5%, x: $level}
+procedure: {levels: [10 arcsec, 40 arcsec]}
+)");
+  CHECK(contains(dipper_output({"check", "fine.yaml"}, folder), "from 10 arcsec to 40 arcsec"));
+  folder.write("t.csv",
+               "level,correct,total\n0,20,40\n10 arcsec,27,40\n20 arcsec,35,40\n40 arcsec,40,40\n");
+  CHECK(contains(dipper_output({"fit", "psychometric", "t.csv", "--task", "2afc"}, folder),
+                 "arcsec"));
+}
+
 }  // namespace dipper
