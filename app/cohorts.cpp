@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
+#include "app/design_change.hpp"
 #include "app/selection.hpp"
 #include "app/stored_protocols.hpp"
 
@@ -21,6 +23,7 @@ class CohortLoader {
     std::vector<std::string> notes = session.notes();
     for (const StoredRun& run : session.runs) {
       if (run.excluded()) continue;
+      if (pooled_) check_poolable(run);
       data_of(run).add({run.record.session, protocols_.of(run), run.started, run.record.clock,
                         run.record.observer, std::exchange(notes, {})},
                        study_.trials(run, detail_));
@@ -53,6 +56,17 @@ class CohortLoader {
     std::set<std::string> designs;
   };
 
+  void check_poolable(const StoredRun& run) {
+    const StoredRun& first =
+        *first_pooled_.try_emplace(run.record.session.source, &run).first->second;
+    if (first.design == run.design || have_same_levels(*protocols_.of(first), *protocols_.of(run)))
+      return;
+    throw BadInput(Place("--pool-designs"),
+                   fmt::format("the levels of designs {} and {} differ in name or in unit",
+                               first.design, run.design),
+                   "Leave this option out, and they are analysed apart");
+  }
+
   DataSet& data_of(const StoredRun& run) {
     const SessionId& id = run.record.session;
     auto filling = std::ranges::find_if(cohorts_, [&](const Filling& other) {
@@ -74,6 +88,7 @@ class CohortLoader {
   bool pooled_;
   StoredProtocols protocols_;
   std::vector<Filling> cohorts_;
+  std::map<DataSource, const StoredRun*> first_pooled_;
 };
 
 }  // namespace

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "analysis/level_unit.hpp"
 #include "app/console.hpp"
+#include "app/stored_protocols.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
 
@@ -57,6 +59,14 @@ std::string describe_change(const ProtocolRecord& before, const Protocol& after)
   return differences_between(design_of(read_source(before, none)), design_of(after.source));
 }
 
+bool have_same_levels(const Protocol& a, const Protocol& b) {
+  return a.arrangement.vary == b.arrangement.vary && symbol(level_unit(a)) == symbol(level_unit(b));
+}
+
+bool carries_over(const Protocol& before, const Protocol& after) {
+  return !after.split && have_same_levels(before, after);
+}
+
 const StoredRun* run_of_current_design(const std::vector<SubjectProgress>& subjects,
                                        const SessionId& subject) {
   const StoredRun* changed = nullptr;
@@ -80,6 +90,9 @@ void say_differences(const StudyFile& study, const StoredRun& last, const Protoc
   const std::string change = differences_between(design_of(before), design_of(protocol.source));
   say_any("The design differs from this subject's last run, whose data will be kept apart:",
           change);
+  if (!change.empty() && protocol.looks_back() &&
+      !carries_over(*StoredProtocols(study).of(last), protocol))
+    say("The procedure starts afresh, as it cannot use the trials of that design.");
   if (change.empty())
     say_any("The protocol was edited, and its design is the same:",
             differences_between(before.tree, protocol.source.tree));

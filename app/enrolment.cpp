@@ -10,6 +10,7 @@
 #include "app/console.hpp"
 #include "app/design_change.hpp"
 #include "app/pilot_protocol.hpp"
+#include "app/stored_protocols.hpp"
 #include "app/subject_id.hpp"
 #include "core/text.hpp"
 
@@ -257,12 +258,18 @@ SessionState Enrolment::state() const {
   const SessionProgress* begun = session(id_.number);
   if (begun != nullptr) state.showings = begun->unanswered_showings();
   const auto standing = begun != nullptr ? begun->standing_runs() : std::vector<StoredRun>{};
+  StoredProtocols protocols(study());
   for (int number = 1; protocol().looks_back() && number < id_.number; ++number) {
     // An excluded session steers no procedure, unless it had done so before it was excluded.
-    const auto exclusion = session(number) != nullptr ? session(number)->exclusion() : std::nullopt;
+    const StoredRun* tip = tip_of(number);
+    const auto exclusion = tip != nullptr ? session(number)->exclusion() : std::nullopt;
     const bool ignored =
         exclusion && (standing.empty() || exclusion->time <= standing.front().started);
-    state.earlier.push_back(ignored ? std::vector<TrialRecord>{} : records_of(number));
+    const bool steers =
+        tip != nullptr && !ignored &&
+        (tip->design == record_.design || carries_over(*protocols.of(*tip), protocol()));
+    state.earlier.push_back(steers ? session_records(study(), *session(number))
+                                   : std::vector<TrialRecord>{});
   }
   return state;
 }

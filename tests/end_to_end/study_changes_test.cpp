@@ -158,4 +158,42 @@ TEST_CASE("one subject's status counts the sessions that the study now has") {
   CHECK(contains(dipper_output({"status", "s.db", "--subject", "1"}, folder), "3 of 5"));
 }
 
+TEST_CASE("designs whose levels differ in unit are not pooled") {
+  const Folder folder;
+  simulate_small(folder, "s.db", "1", {"--sessions", "1"});
+  REQUIRE(simulate_small(folder, "s.db", "1",
+                         {"--set", "procedure.levels=[-34 dB, -28 dB]", "--accept-change"})
+              .status == 0);
+  const Outcome pooled = run_dipper({"analyze", "s.db", "--pool-designs"}, folder);
+  CHECK(pooled.status == 2);
+  CHECK(contains(pooled.err, "differ in name or in unit"));
+}
+
+TEST_CASE("a staircase carries over a change of design that leaves its levels as they were") {
+  const Folder folder;
+  const auto session = [&](const std::string& db, const std::string& fields) {
+    const Outcome outcome = simulate_small(
+        folder, db, "1",
+        {"--set", "procedure={kind: staircase, steps: 4 dB, carry_over: true, " + fields + "}",
+         "--sessions", "1", "--accept-change"});
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    return outcome.err;
+  };
+  const auto second_start = [&](const std::string& db) {
+    return sql_rows(folder.path(db),
+                    "SELECT variables ->> 'level' FROM trials WHERE session = 2 AND role = 'main' "
+                    "AND condition = 1")
+        .at(0);
+  };
+  const std::string percent = "start: 30%, limits: [0.1%, 30%], trials: ";
+  for (const char* db : {"same.db", "longer.db", "decibels.db"}) session(db, percent + "30");
+  session("same.db", percent + "30");
+  session("longer.db", percent + "31");
+  CHECK(std::stod(second_start("same.db")) < 0.25);
+  CHECK(second_start("longer.db") == second_start("same.db"));
+  CHECK(contains(session("decibels.db", "start: -12 dB, limits: [-60 dB, -10 dB], trials: 30"),
+                 "starts afresh"));
+  CHECK(second_start("decibels.db") == "-12 dB");
+}
+
 }  // namespace dipper
