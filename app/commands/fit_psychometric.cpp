@@ -22,9 +22,13 @@ class CountReader {
         logarithmic_(model.logarithmic()),
         level_(table.column(arguments.text("--level", "level"), "--level")),
         counts_(table, arguments) {
-    // In dipper's export of a detection task, `correct` mixes hits with correct rejections.
-    if (!model.guess && !model.equal_asymptotes && !arguments.has("--correct") && is_export(table))
-      expected_ = table.column("expected", "");
+    if (model.guess || model.equal_asymptotes || !is_export(table)) return;
+    // In dipper's export of a detection task, a trial without the target has a level all the same,
+    // and its right answer is a no.
+    expected_ = table.column("expected", "");
+    counts_right_answers_ = std::ranges::any_of(counts_.answers().columns(), [&](int column) {
+      return column == expected_ || name_matches(table.names()[column], "correct");
+    });
   }
 
   [[nodiscard]] int level() const { return level_; }
@@ -32,7 +36,7 @@ class CountReader {
 
   [[nodiscard]] LevelNames names(const std::vector<int>& rows) const {
     return {table_.names()[level_], unit_in(table_, rows, level_),
-            expected_ ? quote("yes") : counts_.answers().counted()};
+            counts_right_answers_ ? quote("yes") : counts_.answers().counted()};
   }
 
   /// Pooled within `blocks`, which numbers each row of the table, unless that is empty.
@@ -57,7 +61,7 @@ class CountReader {
     }
     const auto [successes, trials] = counts_.count(row);
     if (expected_ && table_.text(row, *expected_) == "no")
-      return {Count::blank, trials - successes, trials};
+      return {Count::blank, counts_right_answers_ ? trials - successes : successes, trials};
     return {level, successes, trials};
   }
 
@@ -66,6 +70,7 @@ class CountReader {
   int level_;
   CountColumns counts_;
   std::optional<int> expected_;
+  bool counts_right_answers_ = false;
 };
 
 /// The defaults that the study's own analysis would have. It says which it takes.
@@ -97,7 +102,7 @@ void run_fit_psychometric(const Arguments& arguments) {
   const std::vector<int> rows = rows_with(table, reader.columns());
   const bool exported = is_export(table);
   std::vector<std::string> by = exported && !arguments.has("--by")
-                                    ? condition_columns(table, rows, reader.level())
+                                    ? condition_columns(table, rows, {reader.level()})
                                     : arguments.list("--by");
   if (!options.compare().empty()) by.push_back(options.compare());
   const std::vector<RowGroup> groups = group_rows(table, rows, by);

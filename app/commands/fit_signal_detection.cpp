@@ -6,6 +6,7 @@
 #include "analysis/psychometric/detection.hpp"
 #include "app/console.hpp"
 #include "app/tables/answer_column.hpp"
+#include "app/tables/export_defaults.hpp"
 #include "app/tables/fit_input.hpp"
 
 namespace dipper {
@@ -47,9 +48,12 @@ void run_fit_signal_detection(const Arguments& arguments) {
   const auto scale = rated ? rating_scale(table, rows, ratings) : std::map<double, int>{{0, 0}};
   const double middle = (scale.begin()->first + scale.rbegin()->first) / 2;
 
+  const std::vector<std::string> by = is_export(table) && !arguments.has("--by")
+                                          ? stimulus_columns(table, rows, needed)
+                                          : arguments.list("--by");
   std::vector<Result> results;
   std::vector<Plot> rocs;
-  for (const RowGroup& group : group_rows(table, rows, arguments.list("--by"))) {
+  for (const RowGroup& group : group_rows(table, rows, by)) {
     DetectionCounts counts;
     RatingCounts given{std::vector<double>(scale.size()), std::vector<double>(scale.size())};
     for (const int row : group.rows) {

@@ -99,9 +99,13 @@ TrialTable::TrialTable(const ExportedTrials& trials, Dialect dialect)
     }
   }
   units_.resize(variables_.size());
-  // A grating's phase is a common variable, and a variable keeps its name.
-  const bool taken = std::ranges::count(variables_, "phase", lower) > 0;
-  if (has_phases) phase_column_ = taken ? "protocol_phase" : "phase";
+  // A grating's phase is a common variable, and keeps its name. The other name is then always
+  // written, so that a reader can tell which of the two `phase` is.
+  if (std::ranges::count(variables_, "phase", lower) > 0) {
+    phase_column_ = "protocol_phase";
+  } else if (has_phases) {
+    phase_column_ = "phase";
+  }
 }
 
 std::string TrialTable::header() const {

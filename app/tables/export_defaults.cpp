@@ -7,6 +7,7 @@
 #include "app/tables/cells.hpp"
 #include "app/tables/row_groups.hpp"
 #include "core/records.hpp"
+#include "core/text.hpp"
 
 namespace dipper {
 namespace {
@@ -25,20 +26,66 @@ std::vector<double> levels_in_rows(const Table& table, const std::vector<int>& r
   return levels;
 }
 
+bool is_fixed_within(const Table& table, const std::vector<RowGroup>& groups, int column) {
+  return std::ranges::all_of(
+      groups, [&](const RowGroup& one) { return is_fixed_in(table, one.rows, column); });
+}
+
+/// Empty if the study has one phase.
+std::string phase_column(const Table& table) {
+  for (const char* name : {"protocol_phase", "phase"}) {
+    if (!table.find(name).empty()) return name;
+  }
+  return "";
+}
+
+/// The variables that are not `fitted`, and have more than one value in `rows`.
+std::vector<int> varying_columns(const Table& table, const std::vector<int>& rows,
+                                 const std::vector<int>& fitted) {
+  const std::string phase = phase_column(table);
+  std::vector<int> columns;
+  for (int column = 0; column < std::ssize(table.names()); ++column) {
+    const std::string& name = table.names()[column];
+    if (!is_trial_column(name) && name != phase && std::ranges::count(fitted, column) == 0 &&
+        !is_fixed_in(table, rows, column))
+      columns.push_back(column);
+  }
+  return columns;
+}
+
 }  // namespace
 
 std::vector<std::string> condition_columns(const Table& table, const std::vector<int>& rows,
-                                           int level) {
+                                           const std::vector<int>& fitted) {
   const auto conditions = split_by(table, rows, {"design", "condition"});
   std::vector<std::string> names;
-  for (int column = 0; column < std::ssize(table.names()); ++column) {
-    const std::string& name = table.names()[column];
-    if (column == level || is_trial_column(name)) continue;
-    const auto is_fixed = [&](const RowGroup& one) { return is_fixed_in(table, one.rows, column); };
-    if (std::ranges::all_of(conditions, is_fixed) && !is_fixed_in(table, rows, column))
-      names.push_back(name);
+  for (const int column : varying_columns(table, rows, fitted)) {
+    if (is_fixed_within(table, conditions, column)) names.push_back(table.names()[column]);
   }
+  const std::string phase = phase_column(table);
+  if (phase.empty()) return names;
+  const auto phases = split_by(table, rows, {phase.c_str()});
+  const auto is_set_by_phase = [&](int column) { return is_fixed_within(table, phases, column); };
+  if (phases.size() > 1 && std::ranges::none_of(fitted, is_set_by_phase)) names.push_back(phase);
   return names;
+}
+
+std::vector<std::string> stimulus_columns(const Table& table, const std::vector<int>& rows,
+                                          const std::vector<int>& fitted) {
+  std::vector<std::string> names = condition_columns(table, rows, fitted);
+  const bool has_level = !table.find("level").empty();
+  std::vector<std::string> others;
+  for (const int column : varying_columns(table, rows, fitted)) {
+    const std::string& name = table.names()[column];
+    if (std::ranges::count(names, name) > 0) continue;
+    (name_matches(name, "level") ? names : others).push_back(name);
+  }
+  if (has_level || others.empty()) return names;
+  throw BadInput(
+      table.header_place(),
+      "this export has no column 'level', and the strength of the signal may be any of: " +
+          join(others, ", "),
+      "Name the columns to keep apart with --by, or pool them all with --by subject");
 }
 
 bool levels_are_magnitudes(const Table& table, const std::vector<int>& rows, int level) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a study's protocol would tell its psychometric analysis, as far as its export shows it.
+// What a study's protocol would tell its analyses, as far as its export shows it.
 
 #include <string>
 #include <vector>
@@ -9,9 +9,14 @@
 
 namespace dipper {
 
-/// The variables, other than `level`, that each condition holds fixed and that tell some apart.
+/// What a study's analyses keep apart: the variables that tell conditions apart, and the phase.
+/// The columns in `fitted` are left out, and so is the phase if it decides one of them.
 std::vector<std::string> condition_columns(const Table& table, const std::vector<int>& rows,
-                                           int level);
+                                           const std::vector<int>& fitted);
+
+/// The same, with the column `level` too. Throws BadInput if the level may have another name.
+std::vector<std::string> stimulus_columns(const Table& table, const std::vector<int>& rows,
+                                          const std::vector<int>& fitted);
 
 /// Whether the levels of `rows` are contrasts or are spaced in ratios, and so suit the Weibull.
 bool levels_are_magnitudes(const Table& table, const std::vector<int>& rows, int level);

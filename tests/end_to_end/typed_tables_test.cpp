@@ -99,4 +99,40 @@ procedure: {kind: constant, vary: level, levels: [1%, 4%], repeats: 4}
   CHECK(fit("Fine", "TRUE", "FALSE") == fit("fine", "1", "0"));
 }
 
+TEST_CASE("an export is fitted by condition, phase and level, as its study is") {
+  const Folder folder;
+  folder.write("small.yaml", small_protocol());
+  folder.write("yes-no.yaml", R"(extends: small.yaml
+task: {kind: yes_no, target: target, keys: [y, n]}
+procedure: {repeats: 20}
+phases: [{sessions: 2}, {sessions: 1, set: {tilt: 0 deg}}]
+)");
+  dipper_output(
+      {"simulate", "yes-no.yaml", "--subject", "1", "--observer", small_observer, "--db", "s.db"},
+      folder);
+  dipper_output({"export", "s.db", "-o", "t.csv"}, folder);
+  const auto estimates = [&](Words words, const std::string& name) {
+    words.emplace_back("--json");
+    const std::string json = dipper_output(words, folder);
+    std::vector<double> values(json_size(json, "/results"));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = json_number(json, fmt::format("/results/{}/estimates/{}/value", i, name));
+    return values;
+  };
+  const auto thresholds = estimates({"analyze", "s.db", "--analysis", "psychometric"}, "threshold");
+  REQUIRE(thresholds.size() == 4);
+  for (const char* counted : {"correct", "response=yes", "response=expected"})
+    CHECK(estimates({"fit", "psychometric", "t.csv", "--task", "yes-no", "--correct", counted},
+                    "threshold") == thresholds);
+
+  const auto d_primes = estimates({"analyze", "s.db", "--analysis", "signal_detection"}, "d_prime");
+  REQUIRE(d_primes.size() == 12);
+  const Words detection{"fit",          "signal-detection", "t.csv",       "--signal",
+                        "expected=yes", "--response",       "response=yes"};
+  CHECK(estimates(detection, "d_prime") == d_primes);
+  std::string renamed = folder.read("t.csv");
+  folder.write("t.csv", renamed.replace(renamed.find(",level"), 6, ",depth"));
+  CHECK(contains(run_dipper(detection, folder).err, "may be any of: phase, tilt, depth"));
+}
+
 }  // namespace dipper
