@@ -94,7 +94,11 @@ std::vector<Option> options_of(const std::function<void(Fields&)>& reader) {
     std::string help(field.help);
     if (!field.otherwise.empty() && declared.type != Declaration::Type::flag)
       help += fmt::format(" Default: {}.", field.otherwise);
-    options.push_back({option_name(field.name), value_name(declared), help, declared.needed});
+    options.push_back({.name = option_name(field.name),
+                       .value = value_name(declared),
+                       .help = help,
+                       .needed = declared.needed,
+                       .from_field = true});
   }
   return options;
 }

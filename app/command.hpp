@@ -20,6 +20,7 @@ struct Option {
   std::string alias;  ///< another way to give it, such as "--db"
   /// Throws BadInput for a value that should be refused before the command starts its work.
   void (*check)(const std::string& value) = nullptr;
+  bool from_field = false;  ///< a field reads it, so a flag may be given as `--name=false`
 };
 
 /// What was given on the command line, as text under each option's name.

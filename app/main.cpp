@@ -36,7 +36,9 @@ struct Entry {
 CLI::Option* add_option(CLI::App& parser, const Option& option) {
   const bool positional = !option.name.starts_with('-');
   if (!positional && option.value.empty())
-    return parser.add_flag(option.name)->description(option.help)->disable_flag_override();
+    return parser.add_flag(option.name)
+        ->description(option.help)
+        ->disable_flag_override(!option.from_field);
   const std::string alias = option.name == "-o" ? "--output" : option.alias;
   CLI::Option* added = parser.add_option(alias.empty() ? option.name : option.name + "," + alias);
   added->description(option.help)->type_name(option.value)->required(option.needed);

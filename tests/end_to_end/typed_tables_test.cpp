@@ -51,6 +51,12 @@ TEST_CASE("a level of 0 needs no unit, even in the first row") {
   CHECK(bare.out == fitted_counts("level,correct,total\n0 deg" + rest).out);
 }
 
+TEST_CASE("a flag of the model can be given as false") {
+  const std::string csv = "level,correct,total\n1,20,40\n2,30,40\n3,40,40\n";
+  CHECK(fitted_counts(csv, {"--adaptive=false"}).out == fitted_counts(csv).out);
+  CHECK(fitted_counts(csv, {"--adaptive"}).out != fitted_counts(csv).out);
+}
+
 TEST_CASE("the subjects of an export are never pooled, however alike their IDs") {
   const Folder folder;
   for (const char* subject : {"ab", "AB", "1.1", "1.10"})
