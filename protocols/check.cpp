@@ -51,7 +51,7 @@ class Checker {
     }
   }
 
-  Survey run(Mistakes& limits, const std::function<void(long)>& on_case) {
+  Survey run(const std::function<void(long)>& on_case) {
     check_background();
     const std::vector<Node> draws = extreme_draws(protocol_, mistakes_);
     const long cases =
@@ -79,7 +79,7 @@ class Checker {
     }
     check_unused_stimuli();
     for (const auto& [key, worst] : worst_)
-      limits.add(worst.mistake.place, worst.mistake.cause, worst.mistake.remedy);
+      mistakes_.add(worst.mistake.place, worst.mistake.cause, worst.mistake.remedy);
     survey_.has_tones = survey_.has_tones || protocol_.feedback.tone;
     survey_.trial_length.value /= std::max(1, scenes_);
     if (protocol_.feedback.tone || protocol_.feedback.text)
@@ -335,12 +335,7 @@ class Checker {
 
 Survey check_protocol(const Protocol& protocol, Mistakes& mistakes,
                       const std::function<void(long)>& on_case) {
-  return check_protocol(protocol, mistakes, mistakes, on_case);
-}
-
-Survey check_protocol(const Protocol& protocol, Mistakes& mistakes, Mistakes& limits,
-                      const std::function<void(long)>& on_case) {
-  return Checker(protocol, mistakes).run(limits, on_case);
+  return Checker(protocol, mistakes).run(on_case);
 }
 
 }  // namespace dipper

@@ -44,9 +44,5 @@ struct Survey {
 /// in all.
 Survey check_protocol(const Protocol& protocol, Mistakes& mistakes,
                       const std::function<void(long)>& on_case = {});
-/// The same, but what could be drawn and only exceeds the station's luminance or screen goes to
-/// `limits`.
-Survey check_protocol(const Protocol& protocol, Mistakes& mistakes, Mistakes& limits,
-                      const std::function<void(long)>& on_case = {});
 
 }  // namespace dipper
