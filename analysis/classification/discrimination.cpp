@@ -16,8 +16,10 @@ Interval inflated_proportion(double correct, double trials, double variance_infl
 }  // namespace
 
 Interval proportion_correct(const Observations& trials) {
-  const auto correct = std::ranges::count_if(trials, [](const Observation* trial) { return trial->record.correct; });
-  return inflated_proportion(static_cast<double>(correct), static_cast<double>(trials.size()), variance_inflation(trials));
+  const auto correct =
+      std::ranges::count_if(trials, [](const Observation* trial) { return trial->record.correct; });
+  return inflated_proportion(static_cast<double>(correct), static_cast<double>(trials.size()),
+                             variance_inflation(trials));
 }
 
 void add_sensitivity(const ClassificationData& data, Result& result) {
@@ -25,7 +27,7 @@ void add_sensitivity(const ClassificationData& data, Result& result) {
   if (!counts.usable()) return;
   const Interval correct =
       inflated_proportion(counts.hits + counts.blanks - counts.false_alarms,
-                         counts.signals + counts.blanks, data.variance_inflation);
+                          counts.signals + counts.blanks, data.variance_inflation);
   result.estimates.push_back(
       Estimate::of("proportion_correct", "correct", correct, Unit::fraction));
   const Interval overall = d_prime(counts);

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "analysis/data_set.hpp"
 #include "analysis/classification/feature_image.hpp"
+#include "analysis/data_set.hpp"
 
 namespace dipper {
 

@@ -27,7 +27,8 @@ Result fit_classification(const ClassificationData& data, const RegressionOption
   result.estimates.push_back({"trials", "trials", static_cast<double>(data.trials.trials())});
   add_sensitivity(data, result);
   if (data.counts.usable() && !data.ideal.empty()) {
-    add_efficiency(data.ideal_d_prime, efficiency_of(result.interval("d_prime"), data.ideal_d_prime), result);
+    add_efficiency(data.ideal_d_prime,
+                   efficiency_of(result.interval("d_prime"), data.ideal_d_prime), result);
   }
   const Regression fit = fit_regression(data.trials, options);
   if (!fit.usable()) return result.undetermined(fit.failure);
@@ -60,10 +61,10 @@ Figure weights_figure(const Result& result) {
   if (const Estimate* known = result.find("ideal_weights")) {
     const std::vector<double>& best = known->value.values;
     const double scale = std::abs(inner(best, values)) / inner(best, best);
-    for (std::size_t i = 0; i < best.size(); ++i) ideal.add(static_cast<double>(i + 1), scale * best[i]);
+    for (std::size_t i = 0; i < best.size(); ++i)
+      ideal.add(static_cast<double>(i + 1), scale * best[i]);
   }
-  return {"Weights" + to_label(result.group, " in "),
-          "Bars are 95% intervals.",
+  return {"Weights" + to_label(result.group, " in "), "Bars are 95% intervals.",
           Plot{{.label = "feature", .whole_numbers = true},
                {.label = "weight", .includes = {0}},
                ideal.x.empty() ? std::vector{observed} : std::vector{observed, ideal},

@@ -112,15 +112,19 @@ std::optional<IdealComparison> compare_in_many_alternatives(const Observations& 
   };
   const Interval correct = proportion_correct(trials);
   const double most = 1 - 0.5 / static_cast<double>(trials.size());  // as for d'
-  const Interval efficiency{energy_for(std::min(correct.value, most)), energy_for(correct.low), energy_for(correct.high)};
-  return std::isfinite(efficiency.value) ? std::optional(IdealComparison{NAN, efficiency}) : std::nullopt;
+  const Interval efficiency{energy_for(std::min(correct.value, most)), energy_for(correct.low),
+                            energy_for(correct.high)};
+  return std::isfinite(efficiency.value) ? std::optional(IdealComparison{NAN, efficiency})
+                                         : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<IdealComparison> compare_with_ideal(const Observations& trials) try {
   TrialRebuilder rebuild;
-  const auto is_noisy = [&](const Observation* trial) { return !noise_bounds(rebuild(*trial)).empty(); };
+  const auto is_noisy = [&](const Observation* trial) {
+    return !noise_bounds(rebuild(*trial)).empty();
+  };
   if (!std::ranges::all_of(trials, is_noisy)) return std::nullopt;
   return trials.front()->sitting->protocol->task.alternatives.size() == 2
              ? compare_in_two_alternatives(trials)
@@ -137,7 +141,8 @@ Image ideal_pixel_template(const Observation& trial, const Box& box) try {
   StimulusVector signal = space.means()[task.alternatives[0].contents[0]];
   add_scaled(signal, space.means()[task.alternatives[1].contents[0]], -1);
   Image sum(box.width, box.height);
-  for (const Image& frame : space.images_of(space.whiten(signal))) add(sum, box, frame, space.box());
+  for (const Image& frame : space.images_of(space.whiten(signal)))
+    add(sum, box, frame, space.box());
   return peak(sum) > 0 ? sum : Image();
 } catch (const BadInput&) {
   return {};

@@ -55,7 +55,9 @@ Result learning_across(std::span<const Result> sessions, const Protocol& protoco
   for (std::size_t i = 0; i < sessions.size(); ++i) {
     const Result& session = sessions[i];
     if (session.find("trials") == nullptr) continue;
-    if (i > 0) add_phase_guide(protocol, session_of(sessions[i - 1]), session_of(session), completed + 0.5, guides);
+    if (i > 0)
+      add_phase_guide(protocol, session_of(sessions[i - 1]), session_of(session), completed + 0.5,
+                      guides);
     completed += session.interval("trials").value;
     if (session.find("d_prime") != nullptr) sensitivity.add(completed, session.interval("d_prime"));
     if (session.find("ideal_d_prime") == nullptr) continue;
@@ -90,7 +92,8 @@ Result learning_across(std::span<const Result> sessions, const Protocol& protoco
        "The band is the 95% interval." + (rise.empty() ? "" : " " + rise + "."),
        Plot{trials,
             {.label = "d'", .includes = {0}},
-            ideal.x.empty() ? std::vector{sensitivity} : std::vector{sensitivity, ideal}, guides}});
+            ideal.x.empty() ? std::vector{sensitivity} : std::vector{sensitivity, ideal},
+            guides}});
   if (fitted.x.empty()) return result;
   result.finding += fmt::format(" Template efficiency went from {} to {}.", label_at(fitted, 0),
                                 label_at(fitted, fitted.y.size() - 1));
@@ -99,7 +102,10 @@ Result learning_across(std::span<const Result> sessions, const Protocol& protoco
        "Discrimination efficiency is (d' / ideal d')\u00b2, and template efficiency the squared "
        "cosine with the ideal template. Bands are 95% intervals." +
            (agreement.empty() ? "" : " Between the two, " + agreement + "."),
-       Plot{trials, {.label = "efficiency", .includes = {0, 1}}, {discrimination, fitted, plain}, guides}});
+       Plot{trials,
+            {.label = "efficiency", .includes = {0, 1}},
+            {discrimination, fitted, plain},
+            guides}});
   return result;
 }
 

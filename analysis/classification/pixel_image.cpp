@@ -7,10 +7,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/classification/discrimination.hpp"
 #include "analysis/classification/significance_map.hpp"
 #include "analysis/classification/smooth_template.hpp"
 #include "analysis/classification/template_pictures.hpp"
-#include "analysis/classification/discrimination.hpp"
 #include "analysis/fits/gaussian_estimates.hpp"
 
 namespace dipper {
@@ -43,7 +43,9 @@ Image add_significance(const NoiseSums& sums, const std::optional<Scale>& scale,
       result.estimates.end(),
       {{.name = "peak_t", .label = "peak t", .value = peak(map.t), .more = {{"p", map.p}}},
        {"t_threshold", "threshold of t", map.threshold},
-       Estimate::of("blur", "blur of the test", map.blur / scale.value_or(Scale()).pixels_per_degree, scale ? Unit::degrees : Unit::none),
+       Estimate::of("blur", "blur of the test",
+                    map.blur / scale.value_or(Scale()).pixels_per_degree,
+                    scale ? Unit::degrees : Unit::none),
        {"significant_pixels", "significant pixels", count},
        {"t", "", pixel_rows(map.t)},
        {"significant", "", pixel_rows(signs)}});
@@ -121,15 +123,16 @@ void add_pixel_image(const PixelTrials& trials, const ImageOptions& options,
     gallery.pictures.insert(gallery.pictures.begin(), {"smooth regression", fit.weights});
   }
   const auto size = [&](double pixels) {
-    return scale ? fmt::format("{:.3g}", pixels / scale->pixels_per_degree) : fmt::format("{}", pixels);
+    return scale ? fmt::format("{:.3g}", pixels / scale->pixels_per_degree)
+                 : fmt::format("{}", pixels);
   };
   result.figures.push_back(
       {"Classification image",
        fmt::format("{0} by {1} {2}, each scaled to its own peak. Bright favours {3}. "
                    "Pixels are marked as significant at 5% for the whole image, after a blur of "
                    "sigma {4:.2g} {2}.",
-                   size(trials.width), size(trials.height), scale ? "deg" : "px",
-                   favoured, result.interval("blur").value),
+                   size(trials.width), size(trials.height), scale ? "deg" : "px", favoured,
+                   result.interval("blur").value),
        gallery});
 }
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "analysis/classification/noise_sums.hpp"
 #include "analysis/classification/feature_image.hpp"
 #include "analysis/classification/image_options.hpp"
+#include "analysis/classification/noise_sums.hpp"
 
 namespace dipper {
 

@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "analysis/classification/discrimination.hpp"
-#include "analysis/classification/template_pictures.hpp"
 #include "analysis/classification/ideal_comparison.hpp"
 #include "analysis/classification/pixel_image.hpp"
 #include "analysis/classification/pixel_trials.hpp"
 #include "analysis/classification/study_double_pass.hpp"
+#include "analysis/classification/template_pictures.hpp"
 #include "analysis/classification/trial_classes.hpp"
 
 namespace dipper {
@@ -18,7 +18,8 @@ namespace {
 
 void add_proportion_correct(const Observations& trials, const std::string& label, Result& result) {
   if (trials.empty()) return;
-  result.estimates.push_back(Estimate::of("proportion_correct", label, proportion_correct(trials), Unit::fraction));
+  result.estimates.push_back(
+      Estimate::of("proportion_correct", label, proportion_correct(trials), Unit::fraction));
 }
 
 void add_pixel_performance(const Observations& trials, Result& result) {
@@ -26,7 +27,8 @@ void add_pixel_performance(const Observations& trials, Result& result) {
   if (task.alternatives.size() > 2) {
     add_proportion_correct(trials, "correct", result);
   } else {
-    ClassificationData data{.intervals = task.intervals(), .variance_inflation = variance_inflation(trials)};
+    ClassificationData data{.intervals = task.intervals(),
+                            .variance_inflation = variance_inflation(trials)};
     for (const Observation* trial : trials)
       data.counts.add(trial->record.plan.alternative == 0, chosen_alternative(*trial) == 0);
     add_sensitivity(data, result);
@@ -95,13 +97,15 @@ Result fit_one_image(const DataSet& data, const Group& group, const ImageOptions
   return result;
 }
 
-Result fit_image_of_choice(const Group& group, int choice, const StudyNoise& noise, const ImageOptions& options) {
+Result fit_image_of_choice(const Group& group, int choice, const StudyNoise& noise,
+                           const ImageOptions& options) {
   const Protocol& protocol = *group.trials.front()->sitting->protocol;
   const std::string& name = protocol.task.alternatives[choice].name;
   Result result = result_for("classification_image", group.key, noise);
   result.group.push_back({"choice", name});
   Observations shown = noise.used;
-  std::erase_if(shown, [&](const Observation* trial) { return trial->record.plan.alternative != choice; });
+  std::erase_if(shown,
+                [&](const Observation* trial) { return trial->record.plan.alternative != choice; });
   add_proportion_correct(shown, "correct when shown", result);
   add_pixel_image(noise.trials, options, protocol.station.scale(), "the answer " + name, result);
   return result;
@@ -109,17 +113,20 @@ Result fit_image_of_choice(const Group& group, int choice, const StudyNoise& noi
 
 /// An image for each choice, and then the performance over all of them.
 std::vector<Result> fit_identification(const Group& group, const ImageOptions& options) {
-  const int choices = static_cast<int>(group.trials.front()->sitting->protocol->task.alternatives.size());
+  const int choices =
+      static_cast<int>(group.trials.front()->sitting->protocol->task.alternatives.size());
   const StudyNoise first = study_noise(group.trials, 0);
   if (!first.failure.empty()) return {result_for("classification_image", group.key, first)};
   std::vector<Result> results{fit_image_of_choice(group, 0, first, options)};
   for (int choice = 1; choice < choices; ++choice)
-    results.push_back(fit_image_of_choice(group, choice, study_noise(group.trials, choice), options));
+    results.push_back(
+        fit_image_of_choice(group, choice, study_noise(group.trials, choice), options));
   Result& overall = results.emplace_back(result_for("identification", group.key, first));
   add_pixel_performance(first.used, overall);
   overall.finding = overall.find("discrimination_efficiency") == nullptr
-          ? "There is no efficiency, as no ideal observer is defined for this noise."
-          : fmt::format("Efficiency against the ideal observer is {}.", to_label(overall.interval("discrimination_efficiency")));
+                        ? "There is no efficiency, as no ideal observer is defined for this noise."
+                        : fmt::format("Efficiency against the ideal observer is {}.",
+                                      to_label(overall.interval("discrimination_efficiency")));
   return results;
 }
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "analysis/data_set.hpp"
 #include "analysis/classification/image_options.hpp"
+#include "analysis/data_set.hpp"
 
 namespace dipper {
 

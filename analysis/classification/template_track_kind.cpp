@@ -48,7 +48,8 @@ class TemplateTrackAnalysis final : public Analysis {
     int first = 0;
     for (const Observations& own : split_by_phase(trials)) {
       // A phase without noise has no ideal template.
-      phases.push_back({own.front()->phase(), first, feature_data(own).value_or(FeatureData()).data.ideal});
+      phases.push_back(
+          {own.front()->phase(), first, feature_data(own).value_or(FeatureData()).data.ideal});
       first += static_cast<int>(own.size());
     }
     Result result = fit_template_track(features->data, phases, link_);

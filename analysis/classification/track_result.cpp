@@ -50,8 +50,7 @@ Figure tracked_weights_figure(const TemplateTrack& track, const std::vector<std:
   for (int j = 1; j <= shown; ++j) {
     Series series{.style = Series::Style::line};
     for (std::size_t k = 0; k < centres.size(); ++k)
-      series.add(centres[k],
-                 track.bins[k].interval(j));
+      series.add(centres[k], track.bins[k].interval(j));
     range = {std::min(range[0], std::ranges::min(series.low)),
              std::max(range[1], std::ranges::max(series.high))};
     Plot plot = plot_over_trials(track, {.label = "weight"});
@@ -89,10 +88,9 @@ void add_ideal_fits(const TemplateTrack& track, const std::vector<TrackPhase>& p
   }
   result.estimates.push_back(fits);
   if (track.drifts || !track.jumps.empty()) {
-    result.finding +=
-        fmt::format(" Its cosine with the ideal of the time went from {} to {}.",
-                    to_label(track.bins.front().cosine_with(phases.front().ideal)),
-                    to_label(track.bins.back().cosine_with(phases.back().ideal)));
+    result.finding += fmt::format(" Its cosine with the ideal of the time went from {} to {}.",
+                                  to_label(track.bins.front().cosine_with(phases.front().ideal)),
+                                  to_label(track.bins.back().cosine_with(phases.back().ideal)));
   }
   plot.series.resize(std::min(most_drawn, phases.size()));
   result.figures.push_back(

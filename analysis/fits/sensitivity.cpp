@@ -25,8 +25,9 @@ Interval weighted_deviates(const DetectionCounts& counts, double of_hits, double
   const Deviate hit = deviate_of(counts.hits, counts.signals);
   const Deviate false_alarm = deviate_of(counts.false_alarms, counts.blanks);
   const double value = of_hits * hit.z + of_false_alarms * false_alarm.z;
-  return gaussian_interval(value, std::sqrt(of_hits * of_hits * hit.variance +
-                                      of_false_alarms * of_false_alarms * false_alarm.variance));
+  return gaussian_interval(value,
+                           std::sqrt(of_hits * of_hits * hit.variance +
+                                     of_false_alarms * of_false_alarms * false_alarm.variance));
 }
 
 }  // namespace

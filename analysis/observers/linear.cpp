@@ -21,12 +21,14 @@ struct LinearSettings {
 
 class LinearObserver final : public Observer {
  public:
-  LinearObserver(LinearSettings settings, Key key) : settings_(std::move(settings)), key_(key / "template") {}
+  LinearObserver(LinearSettings settings, Key key)
+      : settings_(std::move(settings)), key_(key / "template") {}
 
   std::optional<int> respond(const Trial& trial) override {
     // With equivalent noise there is always noise, so one template serves every strength of it.
     const std::optional<Trial> inner = in_equivalent_noise(trial);
-    const LinearTemplates& templates = cache_.of(inner ? *inner : trial, settings_.efficiency, key_);
+    const LinearTemplates& templates =
+        cache_.of(inner ? *inner : trial, settings_.efficiency, key_);
     const StimulusSpace& space = templates.space;
     const Task& task = trial.protocol().task;
     std::vector<double> log_odds;
@@ -53,7 +55,8 @@ class LinearObserver final : public Observer {
     if (!builder_) builder_.emplace(trial.protocol());
     TrialPlan plan = trial.plan();
     Node variables = plan.variables.map();
-    variables.set(settings_.noise_variable, Node::of_text(Measure{settings_.equivalent_noise.value}.text()));
+    variables.set(settings_.noise_variable,
+                  Node::of_text(Measure{settings_.equivalent_noise.value}.text()));
     plan.variables = Variables(std::move(variables));
     return Trial(*builder_, {}, std::move(plan)).redrawn(trial.observer_key() / "equivalent");
   }
@@ -70,21 +73,30 @@ std::shared_ptr<Observer> read_ideal_observer(Fields& /*fields*/, const Observer
 
 std::shared_ptr<Observer> read_template_observer(Fields& fields, const ObserverContext& context) {
   const LinearSettings settings{
-      fields.get<Fraction>({"efficiency",
-                            "The squared cosine with the ideal template. The rest is a random "
-                            "direction, fixed for the subject.",
-                            "0.25",
-                            {0, 1}}).value,
-      fields.get<double>({"internal_noise", "Internal over external standard deviation.", "0", {0, 1000}}),
+      fields
+          .get<Fraction>({"efficiency",
+                          "The squared cosine with the ideal template. The rest is a random "
+                          "direction, fixed for the subject.",
+                          "0.25",
+                          {0, 1}})
+          .value,
+      fields.get<double>(
+          {"internal_noise", "Internal over external standard deviation.", "0", {0, 1000}}),
       fields.get<Fraction>({"equivalent_noise",
                             "The RMS contrast of a noise that it adds on every trial. That noise "
                             "is like the protocol's, and counts as external.",
-                            "0", {0, 1}}),
-      fields.get<std::string>({"noise", "With equivalent noise: the variable that holds the noise's RMS contrast.", "noise"})};
+                            "0",
+                            {0, 1}}),
+      fields.get<std::string>(
+          {"noise", "With equivalent noise: the variable that holds the noise's RMS contrast.",
+           "noise"})};
   if (context.protocol != nullptr && settings.equivalent_noise.value > 0) {
     const std::vector<std::string> known = context.protocol->variable_names();
     if (std::ranges::count(known, settings.noise_variable) == 0) {
-      fields.mistake("noise", "equivalent noise needs a variable that sets the noise's RMS contrast, and there is none named " + quote(settings.noise_variable),
+      fields.mistake("noise",
+                     "equivalent noise needs a variable that sets the noise's RMS contrast, and "
+                     "there is none named " +
+                         quote(settings.noise_variable),
                      "Give the noise `rms: $noise`, or name its variable with `noise`");
     }
   }

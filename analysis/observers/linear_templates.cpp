@@ -39,9 +39,11 @@ LinearTemplates::LinearTemplates(const Trial& trial, double efficiency, Key key)
   for (const StimulusVector& signal : signals) weights.push_back(space.whiten(signal));
   if (efficiency < 1) {
     std::vector<StimulusVector> errors(signals.size());
-    for (int c = 0; c < std::ssize(errors); ++c) errors[c] = random_direction(space, trial, key / c);
+    for (int c = 0; c < std::ssize(errors); ++c)
+      errors[c] = random_direction(space, trial, key / c);
     subtract_mean(errors);
-    for (std::size_t c = 0; c < errors.size(); ++c) weights[c] = turned(weights[c], errors[c], efficiency);
+    for (std::size_t c = 0; c < errors.size(); ++c)
+      weights[c] = turned(weights[c], errors[c], efficiency);
   }
   for (std::size_t c = 0; c < signals.size(); ++c) {
     const double criterion = dot(weights[c], signals[c]) / 2;

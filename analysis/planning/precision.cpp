@@ -146,14 +146,16 @@ class PlanSummary {
                   .estimates = {{"trials", "trials", std::round(cell.trials)},
                                 {"hours", "hours", hours(cell.trials)},
                                 {"fits", "", cell.fits},
-Estimate::of("half_width", "median half-width", cell.half_width, target_.unit),
-Estimate::of("assured_half_width", share_of_fits() + " within", cell.assured, goal_unit_),
-Estimate::of("undetermined", "undetermined", cell.undetermined / cell.fits, Unit::fraction)}};
+                                Estimate::of("half_width", "median half-width", cell.half_width,
+                                             target_.unit),
+                                Estimate::of("assured_half_width", share_of_fits() + " within",
+                                             cell.assured, goal_unit_),
+                                Estimate::of("undetermined", "undetermined",
+                                             cell.undetermined / cell.fits, Unit::fraction)}};
     if (row.name != "all") result.group.push_back({"group", row.name});
     result.group.push_back({context_.setting, fmt::format("{}", cell.length), cell.length});
     if (truth_.values.empty()) return result;
-    result.estimates.push_back(
-        Estimate::of("truth", "truth", cell.truth, target_.unit));
+    result.estimates.push_back(Estimate::of("truth", "truth", cell.truth, target_.unit));
     result.estimates.push_back(Estimate::of("bias", "bias", cell.bias, target_.unit));
     result.estimates.push_back(Estimate::of("coverage", "coverage", cell.coverage, Unit::fraction));
     return result;
@@ -238,8 +240,8 @@ Estimate::of("undetermined", "undetermined", cell.undetermined / cell.fits, Unit
   }
 
   [[nodiscard]] std::vector<Figure> figures() const {
-    const Axis width =
-        Axis::of(context_.goal.relative ? "half-width over estimate" : "half-width", goal_unit_, true);
+    const Axis width = Axis::of(context_.goal.relative ? "half-width over estimate" : "half-width",
+                                goal_unit_, true);
     std::vector<Figure> all{
         {"Precision of " + target_.label,
          fmt::format("The half-width of the 95% interval that {} reach.", share_of_fits()),

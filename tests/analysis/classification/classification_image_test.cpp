@@ -148,20 +148,27 @@ TEST_CASE("with two intervals, the ideal observer's d' is that of one interval")
 }
 
 TEST_CASE("in uneven noise, the ideal observer reads high, and a template of 0.6 near that") {
-  const CheckedProtocol study = feature_study("sessions: 2\nphases: [{sessions: 2, set: {inside: 5, outside: 1}}]",
-                                              "{kind: classification_image, by: session}", "feature-reliability");
+  const CheckedProtocol study =
+      feature_study("sessions: 2\nphases: [{sessions: 2, set: {inside: 5, outside: 1}}]",
+                    "{kind: classification_image, by: session}", "feature-reliability");
   CHECK(simulated_results(study, "ideal").at(0).interval("template_efficiency").value > 0.8);
   constexpr int subjects = 12;
   double mean = 0;
   for (int seed = 0; seed < subjects; ++seed) {
-    mean += simulated_results(study, "{kind: template, efficiency: 0.6}", seed).at(0).interval("template_efficiency").value / subjects;
+    mean += simulated_results(study, "{kind: template, efficiency: 0.6}", seed)
+                .at(0)
+                .interval("template_efficiency")
+                .value /
+            subjects;
   }
   CHECK(std::abs(mean - 0.6) < 0.12);
 }
 
 TEST_CASE("the learning curves mark where a phase begins") {
-  const std::vector<Result> results = simulated_results(
-      feature_study("sessions: 3\nphases: [{sessions: 2}, {sessions: 1}]", "{kind: classification_image, by: session}"), "learner");
+  const std::vector<Result> results =
+      simulated_results(feature_study("sessions: 3\nphases: [{sessions: 2}, {sessions: 1}]",
+                                      "{kind: classification_image, by: session}"),
+                        "learner");
   const std::vector<Guide>& guides = std::get<Plot>(results.at(3).figures.at(0).content).guides;
   REQUIRE(guides.size() == 1);
   CHECK(guides[0].value == 600.5);

@@ -145,10 +145,13 @@ TEST_CASE("the learner's template crosses over when the features swap their reli
 }
 
 TEST_CASE("the track bears a phase that has no noise") {
-  const Result result = simulated_results(
-      feature_study("sessions: 2\nvariables: {noise: 7.5%}\nstimuli: {mask: {rms: $noise}}\n"
-                    "phases: [{sessions: 1}, {sessions: 1, set: {noise: 0}}]", "template_track"),
-      "template").at(0);
+  const Result result =
+      simulated_results(
+          feature_study("sessions: 2\nvariables: {noise: 7.5%}\nstimuli: {mask: {rms: $noise}}\n"
+                        "phases: [{sessions: 1}, {sessions: 1, set: {noise: 0}}]",
+                        "template_track"),
+          "template")
+          .at(0);
   CHECK(result.status == Status::ok);
   CHECK(result.find("fit_to_ideal") == nullptr);
 }
