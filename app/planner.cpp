@@ -243,6 +243,10 @@ std::map<std::string, double> Planner::observers_own(int target) const {
     return analysis.find("criterion") != nullptr;
   });
   if (field == nullptr || (moved && targets_[target].name == "threshold")) return {};
+  // Equivalent noise is internal too, so the ratio is then more than `internal_noise`.
+  if (targets_[target].name == "noise_ratio" &&
+      request_.observer.find("equivalent_noise") != nullptr)
+    return {};
   const std::vector<Node> values = field->as_list();
   std::map<std::string, double> by_group;
   for (const PlanSample& sample : first_samples_) {
