@@ -1,5 +1,7 @@
 #include "analysis/psychometric/figures.hpp"
 
+#include "analysis/fits/log_scale.hpp"
+
 #include <algorithm>
 #include <cmath>
 

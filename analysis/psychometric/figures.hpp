@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/fits/log_scale.hpp"
 #include "analysis/psychometric/fit_result.hpp"
 
 namespace dipper {

@@ -38,7 +38,7 @@ constexpr std::array<CitedWork, 11> cited_works{{
      "Firth, D. (1993). Bias reduction of maximum likelihood estimates. Biometrika, 80(1), 27-38."},
     {"double_pass", "Burgess & Colborne, 1988",
      "Burgess, A. E., & Colborne, B. (1988). Visual signal detection. IV. Observer inconsistency. "
-     "Journal of the Optical Society of America A, 5(4), 617-627."},
+     "Journal of the Optical Society of America A, 5, 617-627."},
     {"equivalent_noise", "Pelli & Farell, 1999",
      "Pelli, D. G., & Farell, B. (1999). Why use noise? Journal of the Optical Society of America "
      "A, 16(3), 647-653."},
