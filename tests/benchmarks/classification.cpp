@@ -4,6 +4,7 @@
 
 #include "tests/analysis/classification/accuracy.hpp"
 #include "tests/benchmarks/bench.hpp"
+#include "tests/support/json.hpp"
 
 namespace dipper {
 namespace {

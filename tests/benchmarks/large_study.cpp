@@ -5,7 +5,7 @@
 #include "app/enrolment.hpp"
 #include "app/simulation.hpp"
 #include "tests/benchmarks/bench.hpp"
-#include "tests/support/small_study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

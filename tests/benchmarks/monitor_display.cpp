@@ -6,8 +6,8 @@
 
 #include "tests/benchmarks/bench.hpp"
 #include "tests/support/monitor.hpp"
-#include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 #include "tests/support/xvfb.hpp"
 
 namespace dipper {

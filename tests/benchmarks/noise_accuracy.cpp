@@ -11,6 +11,7 @@
 #include "core/table.hpp"
 #include "tests/analysis/noise/noise_study.hpp"
 #include "tests/benchmarks/bench.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/study.hpp"
 
 namespace dipper {

@@ -6,7 +6,7 @@
 #include "app/report_cache.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/support/monitor.hpp"
-#include "tests/support/small_study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

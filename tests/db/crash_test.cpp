@@ -10,8 +10,8 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "db/sqlite.hpp"
-#include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

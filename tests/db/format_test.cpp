@@ -6,8 +6,9 @@
 
 #include "core/npy.hpp"
 #include "db/study_file.hpp"
-#include "tests/support/small_study.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

@@ -3,8 +3,9 @@
 
 #include <filesystem>
 
-#include "tests/support/small_study.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

@@ -8,6 +8,7 @@
 #include "protocols/library.hpp"
 #include "tests/protocols/small_study.hpp"
 #include "tests/stimuli/measuring.hpp"
+#include "tests/support/json.hpp"
 
 namespace dipper {
 namespace {

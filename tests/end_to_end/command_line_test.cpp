@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "tests/runner/monitors.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/serial_device.hpp"
 #include "tests/support/study.hpp"
 #include "tests/support/xvfb.hpp"

@@ -7,8 +7,9 @@
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "protocols/frames.hpp"
-#include "tests/support/small_study.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/files.hpp"
 #include "tests/analysis/classification/known_observers.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 

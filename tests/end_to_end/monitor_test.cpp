@@ -12,8 +12,8 @@
 #include "core/text.hpp"
 #include "db/sqlite.hpp"
 #include "tests/support/browser.hpp"
-#include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

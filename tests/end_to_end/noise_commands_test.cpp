@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "tests/analysis/noise/noise_study.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/table.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/study.hpp"
 

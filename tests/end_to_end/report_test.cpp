@@ -9,8 +9,8 @@
 #include "protocols/library.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/monitor.hpp"
-#include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/files.hpp"
 #include "core/yaml.hpp"
-#include "tests/support/small_study.hpp"
 #include "tests/support/study.hpp"
+#include "tests/support/visits.hpp"
 
 namespace dipper {
 

@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "app/console.hpp"
-#include "tests/support/small_study.hpp"
+#include "tests/support/visits.hpp"
 
 int main(int /*count*/, char** words) try {
   (void)std::signal(SIGXFSZ, SIG_IGN);

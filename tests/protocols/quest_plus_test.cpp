@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "protocols/procedures/quest_search.hpp"
 #include "tests/protocols/adaptive_runs.hpp"
+#include "tests/support/json.hpp"
 
 namespace dipper {
 namespace {

@@ -11,7 +11,7 @@
 #include <stdexcept>
 
 #include "core/tree.hpp"
-#include "tests/support/study.hpp"
+#include "tests/support/json.hpp"
 
 namespace dipper {
 namespace {

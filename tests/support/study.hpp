@@ -18,13 +18,6 @@ DataSet simulated_data(const CheckedProtocol& checked, const std::string& observ
 /// The message of the BadInput that `work` throws; empty if it throws none.
 std::string complaint_of(const std::function<void()>& work);
 
-/// The values at a JSON pointer, such as "/results/0/estimates/weights/value": one for a number,
-/// and all of them in order for a list or a list of lists. Null is NaN.
-std::vector<double> json_numbers(const std::string& json, const std::string& pointer);
-double json_number(const std::string& json, const std::string& pointer);
-std::string json_text(const std::string& json, const std::string& pointer);
-int json_size(const std::string& json, const std::string& pointer);
-
 /// Each row that some SQL gives on a database file, with "|" between its columns.
 std::vector<std::string> sql_rows(const std::string& path, const std::string& sql);
 

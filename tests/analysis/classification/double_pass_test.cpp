@@ -8,6 +8,7 @@
 
 #include "core/files.hpp"
 #include "tests/analysis/classification/accuracy.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 
 namespace dipper {

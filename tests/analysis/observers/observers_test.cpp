@@ -5,6 +5,7 @@
 
 #include "app/simulation.hpp"
 #include "tests/analysis/classification/studies.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/process.hpp"
 
 namespace dipper {

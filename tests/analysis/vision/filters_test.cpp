@@ -4,6 +4,7 @@
 #include "core/files.hpp"
 #include "tests/analysis/vision/henning.hpp"
 #include "tests/support/folder.hpp"
+#include "tests/support/json.hpp"
 #include "tests/support/study.hpp"
 
 namespace dipper {

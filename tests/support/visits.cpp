@@ -1,4 +1,4 @@
-#include "tests/support/small_study.hpp"
+#include "tests/support/visits.hpp"
 
 #include "app/enrolment.hpp"
 #include "app/simulation.hpp"
