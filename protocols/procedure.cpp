@@ -31,10 +31,12 @@ void check_response(const std::string& name, const Task& task, const Place& plac
 }
 
 /// Of decrements, the highest is the weakest.
-void check_direction(const Procedure& procedure, const Place& place, Mistakes& mistakes) {
+void check_direction(const Protocol& protocol, const Procedure& procedure, const Place& place,
+                     Mistakes& mistakes) {
   const Procedure::Traits traits = procedure.traits();
   const std::vector<Measure> levels = procedure.levels();
-  if (!traits.adaptive || traits.decreasing || !traits.response.empty() || levels.empty()) return;
+  if (!traits.adaptive || traits.decreasing || seeks_match(protocol, traits) || levels.empty())
+    return;
   if (levels.front().unit == Unit::decibels || levels.front().value >= 0 || levels.back().value > 0)
     return;
   mistakes.add(place,
@@ -42,14 +44,21 @@ void check_direction(const Procedure& procedure, const Place& place, Mistakes& m
                "Add `decreasing: true`, or use levels above 0 and write -$level in the stimulus");
 }
 
+/// Empty if it has no level but 0, which needs no unit.
+std::optional<Unit> unit_of_levels(const Procedure& procedure) {
+  for (const Measure& level : procedure.levels()) {
+    if (level.value != 0 || level.unit != Unit::none) return level.unit;
+  }
+  return std::nullopt;
+}
+
 /// Analyses pool and compare the levels of different conditions.
 void check_same_unit(const Procedure& first, const Procedure& other, const Place& place,
                      Mistakes& mistakes) {
-  if (first.levels().empty() || other.levels().empty()) return;
-  const Unit unit = first.levels().back().unit;
-  if (symbol(other.levels().back().unit) == symbol(unit)) return;
+  const std::optional<Unit> unit = unit_of_levels(first);
+  if (!unit || symbol(unit_of_levels(other).value_or(*unit)) == symbol(*unit)) return;
   mistakes.add(place, "the conditions give their levels in different units",
-               fmt::format("Write them all like {}", unit_help(unit).example));
+               fmt::format("Write them all like {}", unit_help(*unit).example));
 }
 
 }  // namespace
@@ -75,6 +84,13 @@ std::unique_ptr<Chooser> Procedure::start_chooser(const Outset& outset) const {
   return outset.protocol.start_chooser(outset.protocol, outset.key);
 }
 
+bool seeks_match(const Protocol& protocol, const Procedure::Traits& traits) {
+  if (!traits.response.empty()) return true;
+  return traits.aims_at_half && !protocol.task.is_detection &&
+         protocol.task.alternatives.size() == 2 &&
+         protocol.source.tree.find("task")->find("foil") != nullptr;
+}
+
 void settle_procedures(Protocol& protocol, Mistakes& mistakes) {
   const Node* node = protocol.source.tree.find("procedure");
   const auto unread = [](const auto& procedure) { return !procedure; };
@@ -86,7 +102,7 @@ void settle_procedures(Protocol& protocol, Mistakes& mistakes) {
   for (int i = 0; i < std::ssize(procedures); ++i) {
     const Procedure::Traits traits = procedures[i]->traits();
     check_response(traits.response, protocol.task, node->place, mistakes);
-    check_direction(*procedures[i], node->place, mistakes);
+    check_direction(protocol, *procedures[i], node->place, mistakes);
     check_same_unit(*protocol.procedures.front(), *procedures[i], node->place, mistakes);
     if (traits.ends_early && protocol.split) {
       mistakes.add(node->place, "a procedure that may stop early cannot be split into sittings",

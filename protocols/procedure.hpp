@@ -74,6 +74,7 @@ class Procedure {
     bool adaptive = false;      ///< levels depend on the answers, and so cluster
     bool logarithmic = false;   ///< it steps in ratios
     bool decreasing = false;    ///< successes grow rarer as the level rises
+    bool aims_at_half = false;  ///< it seeks 50% successes
     bool ends_early = false;    ///< it may stop before trials() are done
     bool looks_back = false;    ///< it starts from the subject's earlier sessions
     bool uses_chooser = false;  ///< its tracks only count trials, and a Chooser picks them
@@ -99,6 +100,10 @@ class Procedure {
     return nullptr;
   }
 };
+
+/// Whether it seeks a point of subjective equality: it counts a named response, or seeks the level
+/// at which a target is chosen as often as its one foil.
+bool seeks_match(const Protocol& protocol, const Procedure::Traits& traits);
 
 /// The last step in reading a protocol: it replaces each procedure by its settled() form, and
 /// reports a procedure that does not suit the task or the sessions.

@@ -73,8 +73,12 @@ class PsychometricObserver final : public Observer {
       const int other = (alternative + 1 + key.below(count - 1, 1)) % count;
       return response_naming(task, key.uniform() < probability ? alternative : other);
     };
-    if (const Task::Response* counted = counted_response(protocol, plan.condition - 1))
-      return naming(counted->alternative, lapse_ + (1 - 2 * lapse_) * seen);
+    if (const std::optional<int> counted = counted_alternative(protocol, plan)) {
+      // Its function is of the level's size, which would rise again below 0.
+      const bool below_zero = level && level->value < 0 && level->unit != Unit::decibels;
+      return naming(*counted,
+                    lapse_ + (1 - 2 * lapse_) * (below_zero ? (slope_ < 0 ? 1 : 0) : seen));
+    }
     if (task.is_detection) {
       // Equal-variance signal detection, with these rates of hits and false alarms.
       const double yes = plan.alternative == 0 ? false_alarms_ + (1 - false_alarms_ - lapse_) * seen
@@ -87,12 +91,14 @@ class PsychometricObserver final : public Observer {
   }
 
  private:
-  /// Null if it is right answers that follow the level, as they do in detection.
-  [[nodiscard]] const Task::Response* counted_response(const Protocol& protocol,
-                                                       int condition) const {
-    if (!response_.empty()) return protocol.task.response_named(response_);
-    if (protocol.task.is_detection) return nullptr;
-    return protocol.task.response_named(protocol.procedures[condition]->traits().response);
+  /// The one whose rate rises through 50% in a match. Empty in any other task.
+  [[nodiscard]] std::optional<int> counted_alternative(const Protocol& protocol,
+                                                       const TrialPlan& plan) const {
+    if (!response_.empty()) return protocol.task.response_named(response_)->alternative;
+    const Procedure::Traits traits = protocol.procedures[plan.condition - 1]->traits();
+    if (protocol.task.is_detection || !seeks_match(protocol, traits)) return std::nullopt;
+    return traits.response.empty() ? plan.alternative
+                                   : protocol.task.response_named(traits.response)->alternative;
   }
 
   void check_response(const Protocol& protocol, Fields& fields) const {
@@ -100,15 +106,14 @@ class PsychometricObserver final : public Observer {
       fields.mistake("response", quote(response_) + " is not one of the task's responses",
                      "Name a choice, or an interval's number");
     }
-    for (int condition = 0; condition < std::ssize(protocol.procedures); ++condition) {
-      const std::vector<Measure> levels = protocol.procedures[condition]->levels();
-      if (counted_response(protocol, condition) == nullptr || levels.empty() ||
-          levels.front().value >= 0 || levels.front().unit == Unit::decibels)
-        continue;
-      fields.mistake("response",
-                     "this observer's function is of the level's size, so it has no point of "
-                     "subjective equality among levels that go below 0",
-                     "Keep the levels above 0, or use the scripted observer");
+    for (int i = 0; i < std::ssize(thresholds_) && fields.sound(); ++i) {
+      if (thresholds_[i].value < 0 && thresholds_[i].unit != Unit::decibels &&
+          counted_alternative(protocol, {.condition = i + 1})) {
+        fields.mistake("threshold",
+                       "this observer's function is of the level's size, so it has no point of "
+                       "subjective equality below 0",
+                       "Give a threshold above 0, or use the scripted observer");
+      }
     }
   }
 

@@ -71,7 +71,7 @@ PsychometricModel model_for(const Protocol& protocol, int condition, const std::
   PsychometricModel model{.sigmoid = traits.logarithmic ? Sigmoid::weibull : Sigmoid::normal,
                           .decreasing = traits.decreasing};
   if (!protocol.task.is_detection) {
-    model.equal_asymptotes = !response.empty() || !traits.response.empty();
+    model.equal_asymptotes = !response.empty() || seeks_match(protocol, traits);
     if (!model.equal_asymptotes)
       model.guess = 1.0 / static_cast<double>(protocol.task.alternatives.size());
   }

@@ -94,6 +94,8 @@ class QuestProcedure final : public Procedure {
                    required, rates},
                   Unit::fraction, {0});
     has_guess_ = fields.has("guess");
+    traits_.aims_at_half =
+        has_guess_ && std::ranges::all_of(guesses_, [](double rate) { return rate < 0.25; });
     trials_ = fields.get<int>({"trials",
                                model_.joint ? "The most trials, in all conditions together."
                                             : "The most trials in each condition.",

@@ -32,6 +32,7 @@ class Staircase final : public Procedure {
             .value_or(0);
     rule_.trials = trials.value_or(default_trials_a_reversal * rule_.reversals);
     rule_.traits.ends_early = rule_.reversals > 0;
+    rule_.traits.aims_at_half = std::abs(rule_.target() - 0.5) < 1e-6;
     if (fields.sound() && rule_.trials == 0)
       fields.mistake("trials", "the staircase would never stop", "Give `trials` or `reversals`");
   }
@@ -75,7 +76,8 @@ class Staircase final : public Procedure {
   [[nodiscard]] std::shared_ptr<const Procedure> settled(const Protocol& protocol, int condition,
                                                          Mistakes& mistakes) const override {
     auto own = std::make_shared<Staircase>(*this);
-    if (!has_limits_) own->rule_ = within_station(protocol, condition);
+    own->seeks_match_ = seeks_match(protocol, rule_.traits);
+    if (!has_limits_) own->rule_ = own->within_station(protocol, condition);
     if (!chooses_file(protocol.arrangement.vary, protocol.source.tree)) return own;
     own->chooses_file_ = rule_.resolution > 0 && own->multiples() <= most_staircase_files;
     if (!own->chooses_file_) {
@@ -224,7 +226,7 @@ class Staircase final : public Procedure {
 
   /// Past 0 they would become increments, and grow easier again.
   [[nodiscard]] bool tracks_decrements() const {
-    return rule_.start < 0 && rule_.unit != Unit::decibels && rule_.traits.response.empty();
+    return rule_.start < 0 && rule_.unit != Unit::decibels && !seeks_match_;
   }
 
   /// The start times `ratio`, or so many first steps above it.
@@ -238,8 +240,7 @@ class Staircase final : public Procedure {
   [[nodiscard]] double unbounded_ceiling() const {
     constexpr double clearest_tilt = 45;
     const double ceiling = beyond_start(10, 20);
-    if (rule_.unit != Unit::degrees || !rule_.traits.response.empty() || rule_.traits.decreasing)
-      return ceiling;
+    if (rule_.unit != Unit::degrees || seeks_match_ || rule_.traits.decreasing) return ceiling;
     return std::min(ceiling, std::max(rule_.start, rule_.rounded(clearest_tilt)));
   }
 
@@ -250,8 +251,7 @@ class Staircase final : public Procedure {
       const bool contrast = symbol(rule_.unit).empty() && rule_.start <= 1;
       return rule_.rounded(contrast ? std::min(faintest, rule_.start / 100) : rule_.start / 1000);
     }
-    const bool magnitude =
-        rule_.start > 0 && rule_.unit != Unit::decibels && rule_.traits.response.empty();
+    const bool magnitude = rule_.start > 0 && rule_.unit != Unit::decibels && !seeks_match_;
     return magnitude ? 0 : rule_.rounded(-std::abs(rule_.start) - 20 * rule_.steps.front());
   }
 
@@ -280,6 +280,7 @@ class Staircase final : public Procedure {
   Place place_;
   StaircaseRule rule_;
   bool has_limits_ = false;
+  bool seeks_match_ = false;
   bool chooses_file_ = false;
   bool from_pixels_ = false;
 };

@@ -87,6 +87,20 @@ TEST_CASE("a staircase of decrements practises at the strongest, and stops at 0"
   CHECK(Levels(levels.begin() + 1, levels.end()) == Levels{-0.1, -0.06, -0.02, 0, 0});
 }
 
+TEST_CASE("a match to a foil may start below 0 and cross it, and a known one is recovered") {
+  const std::string match =
+      "task: {foil: standard}\nstimuli: {standard: {like: spot, contrast: 20%}}\n";
+  CHECK(staircase_levels("start: -2%, steps: 2%, down: 1, trials: 4", "0", match) ==
+        Levels{-0.02, 0, 0.02, 0.04});
+  CHECK(staircase_levels("start: 2%, steps: 2%, down: 1, trials: 3", "1", match) ==
+        Levels{0.02, 0, -0.02});
+  const auto checked = small_study(staircase_with("start: 40%, steps: 4%, down: 1, trials: 400") +
+                                   match + "analyses: [psychometric]");
+  const DataSet data = simulated_data(checked, "{kind: psychometric, threshold: 20%, slope: 4}");
+  CHECK(checked.analyses[0].analysis->run(data).at(0).interval("threshold").value ==
+        doctest::Approx(0.2).epsilon(0.02));
+}
+
 TEST_CASE("constant durations are stored as they are shown, and two may not share a frame count") {
   const auto study = [](const std::string& levels) {
     return "procedure: {repeats: 1, levels: " + levels + "}\n" + timed_by_level;
