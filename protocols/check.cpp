@@ -66,7 +66,8 @@ class Checker {
       return survey_;
     }
     // A study keeps only the files that the check opens.
-    const bool level_chooses_file = chooses_file(protocol_.arrangement.vary, protocol_.source.tree);
+    const bool level_chooses_file =
+        feeds_field(protocol_.arrangement.vary, {"file"}, protocol_.source.tree);
     for (int phase = 0; phase < std::ssize(protocol_.phases); ++phase) {
       for (int condition = 0; condition < std::ssize(protocol_.conditions); ++condition) {
         const int met = mistakes_.met();

@@ -105,8 +105,8 @@ std::set<std::string> names_used(const Node& node) {
   return names;
 }
 
-bool chooses_file(const std::string& name, const Node& tree) {
-  const std::set<std::string> direct = names_under(tree, {"file"});
+bool feeds_field(const std::string& name, const std::set<std::string>& fields, const Node& tree) {
+  const std::set<std::string> direct = names_under(tree, fields);
   return direct.contains(name) || names_under(tree, direct).contains(name);
 }
 

@@ -15,9 +15,9 @@ Node substitute(Node node, const Node& variables, Mistakes& mistakes);
 /// Every name that `node` uses, at any depth.
 std::set<std::string> names_used(const Node& node);
 
-/// Whether a name helps to choose a file anywhere in `tree`, as in `file: faces/$name.png`, by
-/// itself or through another name's value.
-bool chooses_file(const std::string& name, const Node& tree);
+/// Whether a name is used in any of these fields anywhere in `tree`, as in `file: faces/$name.png`,
+/// by itself or through another name's value.
+bool feeds_field(const std::string& name, const std::set<std::string>& fields, const Node& tree);
 
 /// Letters, digits and underscores, not starting with a digit.
 bool is_variable_name(std::string_view name);

@@ -4,8 +4,8 @@
 
 #include "core/text.hpp"
 #include "protocols/measures.hpp"
-#include "protocols/procedure.hpp"
-#include "stimuli/geometry.hpp"
+#include "protocols/protocol.hpp"
+#include "protocols/substitution.hpp"
 
 namespace dipper {
 namespace {
@@ -31,26 +31,9 @@ class ConstantTrack final : public Track {
   int done_ = 0;
 };
 
-/// Makes rising durations those that are really shown, which is what a fit must be told.
-void round_to_frames(std::vector<Measure>& levels, Fields& fields) {
-  const std::vector<Measure> written = levels;
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    if (levels[i].unit != Unit::seconds || levels[i].value <= 0) continue;
-    const int frames = whole_frames({levels[i].value}, "levels", fields);
-    levels[i].value = fields.scale().duration(frames).value;
-    if (i > 0 && levels[i].value == levels[i - 1].value &&
-        written[i].value != written[i - 1].value) {
-      fields.mistake("levels",
-                     fmt::format("{} and {} would both last {}", written[i - 1].label(),
-                                 written[i].label(), count_of(frames, "frame")),
-                     "Keep one of them, or write the levels in frames");
-    }
-  }
-}
-
 class ConstantStimuli final : public Procedure {
  public:
-  explicit ConstantStimuli(Fields& fields) {
+  explicit ConstantStimuli(Fields& fields) : place_(fields.place()) {
     constexpr Range counts{1, most_trials_a_pass};
     const auto levels =
         fields.maybe<Node>({"levels", "A list, or {from, to, count, spacing: linear or log}."});
@@ -61,7 +44,7 @@ class ConstantStimuli final : public Procedure {
     if (levels) levels_ = read_levels(*levels, "levels", fields);
     std::ranges::stable_sort(levels_, {}, &Measure::value);
     if (!fields.sound()) return;
-    round_to_frames(levels_, fields);
+    shown_ = levels_;
 
     const long cells = std::max(1L, std::ssize(levels_));
     const long total = trials ? *trials : cells * repeats.value_or(0);
@@ -79,11 +62,39 @@ class ConstantStimuli final : public Procedure {
   [[nodiscard]] int trials() const override { return trials_; }
   [[nodiscard]] std::vector<Measure> levels() const override { return levels_; }
   [[nodiscard]] std::unique_ptr<Track> start(const Outset& outset) const override {
-    return constant_track(levels_, trials_, outset.key);
+    return constant_track(shown_, trials_, outset.key);
+  }
+
+  /// A fit must be told the durations that were really shown.
+  [[nodiscard]] std::shared_ptr<const Procedure> settled(const Protocol& protocol,
+                                                         int /*condition*/,
+                                                         Mistakes& mistakes) const override {
+    if (levels_.empty() || levels_.back().unit != Unit::seconds ||
+        !feeds_field(protocol.arrangement.vary,
+                     {"for", "gap", "delay", "fade_in", "fade_out", "timeout", "fresh_every"},
+                     protocol.source.tree))
+      return nullptr;
+    auto own = std::make_shared<ConstantStimuli>(*this);
+    const Scale scale = protocol.station.scale();
+    for (std::size_t i = 0; i < levels_.size(); ++i) {
+      const int frames = scale.frames({levels_[i].value});
+      own->shown_[i].value = scale.duration(frames).value;
+      if (i == 0 || own->shown_[i].value != own->shown_[i - 1].value ||
+          levels_[i].value == levels_[i - 1].value)
+        continue;
+      mistakes.add(place_,
+                   fmt::format("{} and {} would both last {}", levels_[i - 1].label(),
+                               levels_[i].label(), count_of(frames, "frame")),
+                   "Keep one of them, or write the levels in frames");
+    }
+    return own;
   }
 
  private:
-  std::vector<Measure> levels_;
+  Place place_;
+  std::vector<Measure>
+      levels_;  // as written, so that `check` refuses one that is far from whole frames
+  std::vector<Measure> shown_;
   int trials_ = 0;
 };
 

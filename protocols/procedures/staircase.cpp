@@ -78,7 +78,7 @@ class Staircase final : public Procedure {
     auto own = std::make_shared<Staircase>(*this);
     own->seeks_match_ = seeks_match(protocol, rule_.traits);
     if (!has_limits_) own->rule_ = own->within_station(protocol, condition);
-    if (!chooses_file(protocol.arrangement.vary, protocol.source.tree)) return own;
+    if (!feeds_field(protocol.arrangement.vary, {"file"}, protocol.source.tree)) return own;
     own->chooses_file_ = rule_.resolution > 0 && own->multiples() <= most_staircase_files;
     if (!own->chooses_file_) {
       mistakes.add(

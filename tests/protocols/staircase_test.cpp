@@ -110,6 +110,10 @@ TEST_CASE("constant durations are stored as they are shown, and two may not shar
   std::ranges::sort(levels);
   CHECK(levels == Levels{1 / 60.0, 3 / 60.0});
   CHECK(contains(small_study_complaint(study("[46 ms, 54 ms]")), "would both last 3 frames"));
+  const auto smooth = small_study(
+      "procedure: {repeats: 1, levels: [25 ms]}\n"
+      "stimuli: {spot: {contrast: 5%, envelope: {kind: gaussian, sigma: $level}}}");
+  CHECK(levels_shown(answered_trials(smooth, answer_script("1"))) == Levels{0.025});
 }
 
 TEST_CASE("a staircase of tilts without limits stops before the tilt reverses") {
