@@ -6,7 +6,7 @@
 #include "analysis/psychometric/study_counts.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "protocols/substitution.hpp"
+#include "protocols/twin_stimuli.hpp"
 
 namespace dipper {
 namespace {
@@ -16,15 +16,13 @@ namespace {
 bool has_two_sides(const Protocol& protocol) {
   const Task& task = protocol.task;
   if (task.is_detection || task.alternatives.size() != 2) return false;
-  if (to_json(task.contents.front().show) == to_json(task.contents.back().show) &&
-      !names_used(protocol.source.tree).contains("choice"))
-    return false;
-  return std::ranges::all_of(protocol.procedures, [](const auto& procedure) {
-    if (!procedure || procedure->levels().empty()) return false;
+  const bool distances = std::ranges::all_of(protocol.procedures, [](const auto& procedure) {
+    if (procedure->levels().empty()) return false;
     const Measure lowest = procedure->levels().front();
     return lowest.value >= 0 && lowest.unit != Unit::decibels &&
            procedure->traits().response.empty() && !procedure->traits().decreasing;
   });
+  return distances && !has_twin_stimuli(protocol);
 }
 
 class PsychometricAnalysis final : public Analysis {
@@ -41,7 +39,7 @@ class PsychometricAnalysis final : public Analysis {
                                          "Count this response instead of correct answers, as for "
                                          "a point of subjective equality."})
                     .value_or("");
-    const auto is_signed = fields.maybe<bool>(
+    signed_ = fields.maybe<bool>(
         {"signed",
          "Take the level as negative on trials in which `response` is the wrong answer. It is the "
          "default for a choice between two stimuli whose levels are not below 0."});
@@ -58,9 +56,7 @@ class PsychometricAnalysis final : public Analysis {
       fields.mistake("response", quote(response_) + " is not one of the task's responses",
                      "Name a choice, or an interval's number");
     }
-    signed_ = is_signed.value_or(!response_.empty() && level_ == protocol->arrangement.vary &&
-                                 has_two_sides(*protocol));
-    if (signed_ && response_.empty()) {
+    if (signed_ == true && response_.empty()) {
       fields.mistake("signed", "a signed level needs a response to count",
                      "Name the response of the positive side with `response`");
     }
@@ -97,9 +93,15 @@ class PsychometricAnalysis final : public Analysis {
     if (!in_condition && std::ranges::count(by_, name) == 0) by_.push_back(name);
   }
 
+  [[nodiscard]] bool is_signed(const Observations& trials) const {
+    const Protocol& protocol = *trials.back()->sitting->protocol;
+    if (signed_) return *signed_;
+    return !response_.empty() && level_ == protocol.arrangement.vary && has_two_sides(protocol);
+  }
+
   [[nodiscard]] PsychometricModel model_of(const Observations& trials) const {
     PsychometricModel model = model_for(trials, level_, response_);
-    if (signed_) model.sigmoid = Sigmoid::normal;
+    if (is_signed(trials)) model.sigmoid = Sigmoid::normal;
     return model;
   }
 
@@ -107,7 +109,8 @@ class PsychometricAnalysis final : public Analysis {
     const Observation& last = *group.trials.back();
     const Protocol& protocol = *last.sitting->protocol;
     const Procedure& procedure = *protocol.procedures[last.record.plan.condition - 1];
-    LevelNames names{signed_ ? "signed " + level_ : level_, unit_of(group.trials, level_)};
+    LevelNames names{is_signed(group.trials) ? "signed " + level_ : level_,
+                     unit_of(group.trials, level_)};
     const std::string counted = response_.empty() ? procedure.traits().response : response_;
     if (!counted.empty() || protocol.task.is_detection)
       names.counted = quote(counted.empty() ? "yes" : counted);
@@ -116,7 +119,8 @@ class PsychometricAnalysis final : public Analysis {
 
   [[nodiscard]] std::vector<Count> pooled(const Observations& trials) const {
     std::vector<Count> counts = counts_of(trials, level_, response_);
-    for (std::size_t i = 0; signed_ && i < trials.size(); ++i) {
+    const bool has_sign = is_signed(trials);
+    for (std::size_t i = 0; has_sign && i < trials.size(); ++i) {
       if (trials[i]->record.expected != response_ && counts[i].level != Count::blank)
         counts[i].level = -counts[i].level;
     }
@@ -134,7 +138,7 @@ class PsychometricAnalysis final : public Analysis {
   PsychometricOptions options_;
   std::string level_;
   std::string response_;
-  bool signed_ = false;
+  std::optional<bool> signed_;
   Pooling pool_ = Pooling::level;
   std::vector<std::string> by_;
 };

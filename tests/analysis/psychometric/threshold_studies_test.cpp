@@ -295,4 +295,20 @@ TEST_CASE("an analysis that does not suit its protocol is refused before any tri
                  "is not a task"));
 }
 
+TEST_CASE("a level is not signed where the two choices are copies of one stimulus") {
+  const CheckedProtocol checked = protocol_from(R"(dipper: 1
+stimuli:
+  brighter: {kind: disc, size: 9 px, contrast: $level}
+  darker: {like: brighter}
+task: {kind: classify, choices: {brighter: up, darker: down}}
+timeline: [{show: $stimulus, for: 200 ms}, {until: response}]
+procedure: {kind: constant, levels: [10%, 15%, 20%, 25%, 30%, 40%], repeats: 100}
+analyses: [{kind: psychometric, response: brighter}]
+)");
+  const DataSet data =
+      simulated_data(checked, "{kind: psychometric, threshold: 20%, response: brighter}");
+  CHECK(std::abs(checked.analyses[0].analysis->run(data).at(0).interval("threshold").value - 0.2) <
+        0.02);
+}
+
 }  // namespace dipper
