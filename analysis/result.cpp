@@ -54,7 +54,8 @@ std::string to_label(const Interval& interval, Unit unit) {
   if (!std::isfinite(interval.value)) return "-";
   std::string value = Measure{interval.value, unit}.label();
   if (std::isnan(interval.low)) return value;
-  const auto bound = [&](double end) {
+  const auto bound = [&](double end) -> std::string {
+    if (std::isinf(end)) return end > 0 ? "infinity" : "-infinity";
     return (unit == Unit::fraction ? Measure{end, unit} : Measure{shown_unit(unit).times * end})
         .label();
   };

@@ -213,6 +213,8 @@ std::string flaw_in(std::span<const Level> levels, const PsychometricModel& mode
   if (forced && best_z_above(*model.guess, levels, model.decreasing) < clear)
     return "performance is not clearly above chance at any level. Add easier levels, or trials";
   if (!forced && trend < least_trend(model, total.trials)) {
+    if (model.staircase)
+      return "a subject who guessed could have given this track. Use larger steps, or add trials";
     return "the answers change with the level no more than by chance. Widen the range of levels, "
            "or add trials";
   }
