@@ -57,10 +57,12 @@ procedure: )" + procedure);
   const std::string observer = "{kind: psychometric, threshold: 1 deg, slope: 10";
   std::map<double, double> rates;
   for (const Observation& trial :
-       simulated_data(study("{kind: constant, levels: [0.5 deg, 1 deg, 2 deg], repeats: 400}"),
-                      observer + ", response: far}")
+       simulated_data(
+           study("{kind: constant, levels: [-2 deg, 0.5 deg, 1 deg, 2 deg], repeats: 400}"),
+           observer + ", response: far}")
            .trials)
     rates[trial.level().value()] += trial.record.response == "far" ? 1.0 / 400 : 0;
+  CHECK(rates.at(-2) < 0.05);
   CHECK(rates.at(0.5) < 0.05);
   CHECK(std::abs(rates.at(1) - 0.5) < 0.07);
   CHECK(rates.at(2) > 0.95);
@@ -70,7 +72,7 @@ procedure: )" + procedure);
   CHECK(std::abs(stairs.trials.back().level().value() - 1) < 0.3);
   CHECK(contains(complaint_of([&] {
                    simulated_data(study("{kind: constant, levels: [-1 deg, 1 deg], repeats: 4}"),
-                                  observer + ", response: far}");
+                                  "{kind: psychometric, threshold: -0.5 deg, response: far}");
                  }),
                  "below 0"));
 }
