@@ -1,6 +1,7 @@
 #include "runner/sdl/controls.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 
 #include "runner/steady_clock.hpp"
@@ -97,6 +98,9 @@ bool is_modifier(SDL_Scancode place) {
 }  // namespace
 
 Controls::Controls(const XServer* server) : server_(server) {
+  // SDL turns SIGINT and SIGTERM into a stop, but a closed terminal would kill the run.
+  on_hangup_ = std::signal(SIGHUP, [](int) { (void)std::raise(SIGTERM); });
+  if (on_hangup_ == SIG_IGN) (void)std::signal(SIGHUP, SIG_IGN);
   // An input method would otherwise take the keys to compose text.
   SDL_StopTextInput();
   SDL_EventState(SDL_SYSWMEVENT, server != nullptr ? SDL_ENABLE : SDL_DISABLE);
@@ -106,6 +110,7 @@ Controls::Controls(const XServer* server) : server_(server) {
 }
 
 Controls::~Controls() {
+  (void)std::signal(SIGHUP, on_hangup_);
   closing_ = true;
   if (watcher_.joinable()) watcher_.join();
   for (SDL_GameController* controller : opened_) SDL_GameControllerClose(controller);

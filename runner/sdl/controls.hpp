@@ -12,8 +12,8 @@
 
 namespace dipper {
 
-/// The keyboard, the mouse and game controllers. Escape, closing the window, SIGINT and SIGTERM
-/// stop a run. Pause, F1, and losing the keyboard's focus pause it.
+/// The keyboard, the mouse and game controllers. Escape, closing the window, SIGINT, SIGTERM and
+/// SIGHUP stop a run. Pause, F1, and losing the keyboard's focus pause it.
 class Controls final : public Input {
  public:
   /// Without a server, a press is stamped when it is read.
@@ -36,6 +36,7 @@ class Controls final : public Input {
   std::optional<Seconds> server_time_;  // of the X event that SDL is about to translate
   std::atomic<bool> closing_ = false;
   std::thread watcher_;
+  void (*on_hangup_)(int) = nullptr;  // as it was before
 };
 
 }  // namespace dipper

@@ -161,6 +161,14 @@ TEST_CASE("a gamma ramp that is not the identity is refused, and runs leave the 
   CHECK(xrandr({"xrandr", "--verbose"}) == before);
 }
 
+TEST_CASE("closing the terminal stops a run as Escape does") {
+  Lab lab;
+  Process run = lab.start({});
+  lab.read_instructions();
+  run.signal(SIGHUP);
+  CHECK(outcome_of(run).status == 0);
+}
+
 TEST_CASE("a run ends before its next trial if the window changes size") {
   Lab lab;
   Process run = lab.start({});
