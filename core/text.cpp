@@ -30,8 +30,14 @@ std::string lower(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  while (!text.empty() && g_ascii_isspace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && g_ascii_isspace(text.back())) text.remove_suffix(1);
+  constexpr std::string_view no_break_space = "\u00a0";  // which comes with text from web pages
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    while (!text.empty() && g_ascii_isspace(text.front())) text.remove_prefix(1);
+    while (!text.empty() && g_ascii_isspace(text.back())) text.remove_suffix(1);
+    if (text.starts_with(no_break_space)) text.remove_prefix(no_break_space.size());
+    if (text.ends_with(no_break_space)) text.remove_suffix(no_break_space.size());
+  }
   return text;
 }
 

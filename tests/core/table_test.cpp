@@ -39,6 +39,7 @@ TEST_CASE("a table as people save it reads as the clean one") {
            "Results, by level and total\n\n level , total \n 0.05 , 40\n0.1,50\n",
            "# 2 January, level in %\n% level total\n5%  40\n# a break\n10%\t50\n",
            ",level,total,\n1,5e-2,40,\n2,.1,+50,\n",
+           "level\u00a0,total\u00a0\n0.05\u00a0,40\n0.1, \u00a050\n",
            "level|total\n0.05|40\nlevel|total\n0.1|50\n"}) {
     CAPTURE(saved);
     CHECK(levels_and_counts(saved) == std::vector<double>{0.05, 40, 0.1, 50});
