@@ -56,6 +56,17 @@ Planner::Planner(PlanRequest request)
   learns_ = tried_observer(request_.observer, *base_.protocol, subject("1", 1))->learns();
   choose_lengths();
   for (const int length : request_.lengths) designs_.push_back(at_length(length));
+  const auto trials = [](const CheckedProtocol& design) {
+    return design.protocol->pass_trials() *
+           (design.protocol->split ? 1 : design.protocol->sessions);
+  };
+  // A staircase's reversals set its length, even where `trials` gives its most.
+  if (designs_.size() > 1 && request_.setting != "procedure.reversals" &&
+      trials(designs_.front()) >= trials(designs_.back())) {
+    throw BadInput(
+        Place("--setting"), quote(request_.setting) + " does not make the study longer",
+        "Name a count of trials, such as procedure.trials, procedure.repeats or sessions");
+  }
   choose_targets();
 }
 

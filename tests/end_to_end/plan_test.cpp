@@ -122,6 +122,8 @@ TEST_CASE("a plan refuses what it cannot do, and names the remedy") {
   CHECK(contains(folder.refusal({"--lengths", "0"}), "--lengths"));
   CHECK(contains(folder.refusal({"--setting", "procedure.nothing"}), "not a count"));
   CHECK(contains(folder.refusal({"--setting", "nothing", "--lengths", "5"}), "nothing"));
+  CHECK(contains(folder.refusal({"--setting", "seed", "--lengths", "5,9"}),
+                 "does not make the study longer"));
   CHECK(contains(folder.refusal({"--part", "0/3", "--save", "a.csv"}), "counting from 1"));
   CHECK(contains(folder.refusal({"--part", "1/3"}), "--save"));
   CHECK(contains(folder.refusal({"--half-width", "2 deg"}), "not a value of threshold"));
