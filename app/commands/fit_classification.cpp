@@ -41,6 +41,10 @@ std::vector<int> predictor_columns(const Table& table, const Arguments& argument
   for (const std::string& pattern : arguments.list("--predictors", "x*")) {
     for (const int column : in_number_order(table, table.columns(pattern, "--predictors"))) {
       if (coefficients_only && !is_trial_column(table.names()[column])) continue;
+      // R calls its column of row numbers X.
+      if (!arguments.has("--predictors") && lower(table.names()[column]) == "x" &&
+          table.find("x*").size() > 1)
+        continue;
       if (taken.insert(column).second) columns.push_back(column);
     }
   }
@@ -186,7 +190,8 @@ Command fit_classification_command() {
   const std::vector<Option> columns{
       {"--response", "COL", "The column of responses. Default: response."},
       {"--predictors", "COL,...",
-       "The stimulus's columns, in which * stands for any text. Default: 'x*'."},
+       "The stimulus's columns, in which * stands for any text. Default: 'x*', but for a bare X "
+       "among them."},
       {"--truth", "COL", "The column of right answers, which gives d'."},
       positive_option(),
       {"--width", "N", "The predictors are the pixels of an image, top row first, N to a row."},

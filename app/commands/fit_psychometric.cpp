@@ -26,6 +26,8 @@ class CountReader {
     // In dipper's export of a detection task, a trial without the target has a level all the same,
     // and its right answer is a no.
     expected_ = table.column("expected", "");
+    say("Trials whose expected answer is 'no' are taken to have no target. If they had one, use "
+        "--task equal-asymptote.");
     counts_right_answers_ = std::ranges::any_of(counts_.answers().columns(), [&](int column) {
       return column == expected_ || name_matches(table.names()[column], "correct");
     });
@@ -101,8 +103,10 @@ void run_fit_psychometric(const Arguments& arguments) {
   const CountReader reader(table, arguments, options.applied_to({}));
   const std::vector<int> rows = rows_with(table, reader.columns());
   const bool exported = is_export(table);
+  std::vector<int> varied{reader.level()};
+  if (!options.compare().empty()) varied.push_back(table.column(options.compare(), "--compare"));
   std::vector<std::string> by = exported && !arguments.has("--by")
-                                    ? condition_columns(table, rows, {reader.level()})
+                                    ? condition_columns(table, rows, varied)
                                     : arguments.list("--by");
   if (!options.compare().empty()) by.push_back(options.compare());
   const std::vector<RowGroup> groups = group_rows(table, rows, by);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "analysis/psychometric/detection.hpp"
@@ -29,6 +30,31 @@ std::map<double, int> rating_scale(const Table& table, const std::vector<int>& r
   return scale;
 }
 
+/// Refuses a rating at either end that is far from all the others, as a code for no answer is.
+void refuse_stray_rating(const std::map<double, int>& scale, const Table& table) {
+  if (scale.size() < 4) return;
+  std::vector<double> used;
+  used.reserve(scale.size());
+  for (const auto& rating : scale) used.push_back(rating.first);
+  for (int end = 0; end < 2; ++end, std::ranges::reverse(used)) {
+    if (std::abs(used[0] - used[1]) <= 3 * std::abs(used[1] - used.back())) continue;
+    throw BadInput(table.header_place(),
+                   fmt::format("the rating {} is far from all the others", used[0]),
+                   "If it stands for no answer, leave those cells empty");
+  }
+}
+
+/// The lowest rating that counts as yes. A scale's ends may have gone unused, so it says which.
+double least_yes(const std::map<double, int>& scale, const Arguments& arguments) {
+  if (const auto given = arguments.get<double>("--yes-from", {})) return *given;
+  const double low = scale.begin()->first;
+  const double high = scale.rbegin()->first;
+  const double least = scale.size() == 1 ? high + 1 : scale.upper_bound((low + high) / 2)->first;
+  say(fmt::format("Ratings run from {} to {}, so yes is {} or more. --yes-from chooses another.",
+                  low, high, least));
+  return least;
+}
+
 void run_fit_signal_detection(const Arguments& arguments) {
   const bool rated = arguments.has("--rating");
   const std::string signal_name = arguments.text("--signal", "signal");
@@ -46,7 +72,8 @@ void run_fit_signal_detection(const Arguments& arguments) {
   if (responses) std::ranges::copy(responses->columns(), std::back_inserter(needed));
   const std::vector<int> rows = rows_with(table, needed);
   const auto scale = rated ? rating_scale(table, rows, ratings) : std::map<double, int>{{0, 0}};
-  const double middle = (scale.begin()->first + scale.rbegin()->first) / 2;
+  refuse_stray_rating(scale, table);
+  const double yes_from = responses ? 0 : least_yes(scale, arguments);
 
   const std::vector<std::string> by = is_export(table) && !arguments.has("--by")
                                           ? stimulus_columns(table, rows, needed)
@@ -59,7 +86,7 @@ void run_fit_signal_detection(const Arguments& arguments) {
     for (const int row : group.rows) {
       const bool signal = signals.holds(row);
       const double rating = rated ? table.number(row, ratings) : 0;
-      counts.add(signal, responses ? responses->holds(row) : rating > middle);
+      counts.add(signal, responses ? responses->holds(row) : rating >= yes_from);
       ++(signal ? given.signal : given.blank)[scale.at(rating)];
     }
     results.push_back(detection_result(counts, arguments.has("--forced-choice")));
@@ -83,6 +110,7 @@ Command fit_signal_detection_command() {
                   {"--rating", "COL",
                    "Ratings that rise with confidence in the signal. Without --response, the upper "
                    "half of their range is yes."},
+                  {"--yes-from", "RATING", "The lowest rating that is yes, in place of that."},
                   {"--forced-choice", "",
                    "Two intervals or places: the signal is a target in the first, and d' is "
                    "divided by the root of 2."}},

@@ -86,6 +86,12 @@ TEST_CASE("fit classification puts numbered predictors in the order of their num
   CHECK(json_text(outcome.out, "/results/0/estimates/weights/names") == R"(["x2","x10"])");
 }
 
+TEST_CASE("fit classification takes R's column of row numbers for no predictor") {
+  const Outcome outcome = fit_labelled(
+      "X,response,truth,x1,x2\n1,1,1,0,0\n2,0,0,0,0\n3,1,0,1,0\n4,0,1,1,0\n5,1,1,0,1\n6,0,0,0,1\n");
+  CHECK(json_text(outcome.out, "/results/0/estimates/weights/names") == R"(["x1","x2"])");
+}
+
 TEST_CASE("fit classification refuses labels and columns that it would have to guess") {
   const auto refusal = [](const std::string& csv, const Words& more = {}) {
     const Outcome outcome = fit_labelled(csv, more);

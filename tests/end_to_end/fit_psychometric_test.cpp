@@ -179,6 +179,14 @@ TEST_CASE("signal detection and the threshold curves are fitted from tables") {
   CHECK(first_estimate(rated, "d_prime/value") == doctest::Approx(1.0488).epsilon(1e-4));
   CHECK(first_estimate(rated, "roc_area/value") == doctest::Approx(0.75));
 
+  Words options{"--signal", "target=there", "--rating", "rating"};
+  CHECK(contains(rated.err, "yes is 3 or more"));
+  CHECK(contains(fit_table("signal-detection", trials + "not,99\n", options).err,
+                 "the rating 99 is far from all the others"));
+  options.insert(options.end(), {"--yes-from", "4"});
+  CHECK(first_estimate(fit_table("signal-detection", trials, options), "hit_rate/value") ==
+        doctest::Approx(0.4));
+
   const std::string curve = "frequency,s\n0.5,40\n1,78\n2,100\n4,78\n8,37\n16,10.5\n32,1.9\n";
   CHECK(std::abs(first_estimate(fit_table("contrast-sensitivity", curve, {"--sensitivity", "s"}),
                                 "peak_frequency/value") -
