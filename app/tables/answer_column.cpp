@@ -57,11 +57,14 @@ bool AnswerColumn::holds(int row) const {
   if (other_ || value_) return label == plain_label(other_ ? table_.value(row, *other_) : *value_);
   if (label == "1" || label == "true" || label == "yes") return true;
   if (label == "0" || label == "false" || label == "no") return false;
-  refuse_cell(table_, row, column_, "is neither 1 nor 0",
-              fmt::format("If it stands for no answer, empty it. Otherwise name the value that "
-                          "counts, as in {} {}={}{}",
-                          option_, table_.names()[column_], cell,
-                          option_ == "--correct" ? ", or the column of trials with --total" : ""));
+  const bool is_a_mark = cell.find_first_not_of("-.?") == std::string::npos;
+  refuse_cell(
+      table_, row, column_, "is neither 1 nor 0",
+      is_a_mark
+          ? "Empty the cell if it stands for no answer"
+          : fmt::format("Name the value that counts, as in {} {}={}{}", option_,
+                        table_.names()[column_], cell,
+                        option_ == "--correct" ? ", or the column of trials with --total" : ""));
 }
 
 double AnswerColumn::successes(int row, double trials) const {
