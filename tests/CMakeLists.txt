@@ -31,9 +31,10 @@ target_link_libraries(dipper_tests dipper_support doctest::doctest rapidcheck Bo
 add_executable(virtual_run programs/virtual_run.cpp)
 target_link_libraries(virtual_run dipper_support)
 add_dependencies(dipper_tests dipper dipper_manual virtual_run)
+set(DIPPER_TEST_SECONDS 300 CACHE STRING "How long one test may take")
 # A name with a semicolon becomes two that match no test, which must not count as passing.
 doctest_discover_tests(dipper_tests PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 "
-  SKIP_REGULAR_EXPRESSION "SKIPPED: " ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
+  SKIP_REGULAR_EXPRESSION "SKIPPED: " ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT ${DIPPER_TEST_SECONDS})
 
 # scripts/harden links this with libFuzzer. Compiling it here keeps it sound, and lints it.
 add_library(dipper_fuzz OBJECT fuzz/parsers.cpp)
