@@ -1,4 +1,6 @@
 #include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <exception>
 #include <string>
@@ -18,7 +20,17 @@ int main(int count, char** words) try {
     }
   }
   fmt::print("| Work | Ours | Peer | Ratio | Target | Topic |\n|---|---|---|---|---|---|\n");
-  for (const std::string& name : chosen) dipper::run_topic(name);
+  // Each topic gets its own process, as a program's peak memory starts from its parent's.
+  for (const std::string& name : chosen) {
+    static_cast<void>(std::fflush(stdout));
+    const pid_t child = fork();
+    if (child == 0) {
+      dipper::run_topic(name);
+      return 0;
+    }
+    int status = 1;
+    if (waitpid(child, &status, 0) != child || status != 0) return 1;
+  }
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;
