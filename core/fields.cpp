@@ -152,7 +152,7 @@ std::optional<Measure> Fields::measure_of(const Node& node, const Field& field,
   // Zero is the same in every unit, and a plain number is a fraction.
   if (bare && unit && (measure->value == 0 || unit == Unit::fraction)) measure->unit = *unit;
   if (measure && measure->unit == Unit::decibels && unit == Unit::fraction)
-    measure = {std::pow(10, measure->value / 20), Unit::fraction};
+    measure = {linear_value(*measure), Unit::fraction};
   if (measure && node.from_pixels) measure->from_pixels = true;
   if (measure && measure->unit == Unit::degrees && unit == Unit::rotation) {
     if (measure->from_pixels) {

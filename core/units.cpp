@@ -71,6 +71,10 @@ std::string Measure::label() const {
   return unit == Unit::none ? number : fmt::format("{} {}", number, shown_unit(unit).symbol);
 }
 
+double linear_value(const Measure& measure) {
+  return measure.unit == Unit::decibels ? std::pow(10, measure.value / 20) : measure.value;
+}
+
 std::optional<Measure> parse_measure(std::string_view text, const Scale& scale) {
   const auto written = split_measure(text);
   if (!written) return std::nullopt;

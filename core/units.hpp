@@ -72,6 +72,9 @@ struct Measure {
   [[nodiscard]] std::string label() const;
 };
 
+/// The ratio that a value in dB stands for; any other value as it is.
+double linear_value(const Measure& measure);
+
 /// Reads "300 ms", "5%" or "2". Empty if the text is not a number with a known unit or none.
 std::optional<Measure> parse_measure(std::string_view text, const Scale& scale);
 

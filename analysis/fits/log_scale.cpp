@@ -16,11 +16,6 @@ double in_decibels(double log_ratio) {
   return log_ratio / log_ratio_per_decibel;
 }
 
-double linear_value(const Measure& measure) {
-  return measure.unit == Unit::decibels ? std::exp(measure.value * log_ratio_per_decibel)
-                                        : measure.value;
-}
-
 std::vector<double> log_spaced(double low, double high, int count) {
   std::vector<double> values(count);
   for (int i = 0; i < count; ++i) values[i] = low * std::pow(high / low, i / (count - 1.0));

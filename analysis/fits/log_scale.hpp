@@ -16,8 +16,6 @@ double log_standard_error(const Interval& estimate);
 
 /// The natural logarithm of a ratio of amplitudes, in dB.
 double in_decibels(double log_ratio);
-/// The value itself, unless it is in dB: -20 dB gives 0.1.
-double linear_value(const Measure& measure);
 
 /// `count` values from `low` to `high`, in equal ratios.
 std::vector<double> log_spaced(double low, double high, int count);

@@ -13,7 +13,7 @@ namespace {
 
 /// A level's size on a ratio scale.
 double strength(const Measure& level) {
-  return level.unit == Unit::decibels ? std::pow(10, level.value / 20) : std::abs(level.value);
+  return std::abs(linear_value(level));
 }
 
 bool comparable(const Measure& a, const Measure& b) {

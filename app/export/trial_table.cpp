@@ -62,7 +62,7 @@ const std::map<std::string, std::string_view>& column_help() {
 std::optional<Measure> exported_measure(const std::string& label, const Scale& scale) {
   const std::optional<Measure> measure = measure_in_label(label, scale);
   if (!measure || measure->unit != Unit::decibels) return measure;
-  return Measure{std::pow(10, measure->value / 20), Unit::fraction};
+  return Measure{linear_value(*measure), Unit::fraction};
 }
 
 }  // namespace
