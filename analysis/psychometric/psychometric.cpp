@@ -73,8 +73,9 @@ class PsychometricAnalysis final : public Analysis {
   [[nodiscard]] std::vector<Result> combine(
       std::span<const SubjectResults> subjects) const override {
     // A point of equality may lie on either side of 0; a threshold varies between people in ratio.
+    const Observation& last = subjects.front().data.trials.back();
     const PsychometricModel model =
-        options_.applied_to(model_of({&subjects.front().data.trials.back()}));
+        options_.applied_to(model_of({&last}, is_signed(*last.sitting->protocol)));
     return means_across(subjects, "threshold", !model.equal_asymptotes || model.logarithmic());
   }
 
@@ -93,15 +94,14 @@ class PsychometricAnalysis final : public Analysis {
     if (!in_condition && std::ranges::count(by_, name) == 0) by_.push_back(name);
   }
 
-  [[nodiscard]] bool is_signed(const Observations& trials) const {
-    const Protocol& protocol = *trials.back()->sitting->protocol;
+  [[nodiscard]] bool is_signed(const Protocol& protocol) const {
     if (signed_) return *signed_;
     return !response_.empty() && level_ == protocol.arrangement.vary && has_two_sides(protocol);
   }
 
-  [[nodiscard]] PsychometricModel model_of(const Observations& trials) const {
+  [[nodiscard]] PsychometricModel model_of(const Observations& trials, bool has_sign) const {
     PsychometricModel model = model_for(trials, level_, response_);
-    if (is_signed(trials)) model.sigmoid = Sigmoid::normal;
+    if (has_sign) model.sigmoid = Sigmoid::normal;
     return model;
   }
 
@@ -109,17 +109,17 @@ class PsychometricAnalysis final : public Analysis {
     const Observation& last = *group.trials.back();
     const Protocol& protocol = *last.sitting->protocol;
     const Procedure& procedure = *protocol.procedures[last.record.plan.condition - 1];
-    LevelNames names{is_signed(group.trials) ? "signed " + level_ : level_,
-                     unit_of(group.trials, level_)};
+    const bool has_sign = is_signed(protocol);
+    LevelNames names{has_sign ? "signed " + level_ : level_, unit_of(group.trials, level_)};
     const std::string counted = response_.empty() ? procedure.traits().response : response_;
     if (!counted.empty() || protocol.task.is_detection)
       names.counted = quote(counted.empty() ? "yes" : counted);
-    return fit_group(group.key, pooled(group.trials), model_of(group.trials), options_, names);
+    return fit_group(group.key, pooled(group.trials, has_sign), model_of(group.trials, has_sign),
+                     options_, names);
   }
 
-  [[nodiscard]] std::vector<Count> pooled(const Observations& trials) const {
+  [[nodiscard]] std::vector<Count> pooled(const Observations& trials, bool has_sign) const {
     std::vector<Count> counts = counts_of(trials, level_, response_);
-    const bool has_sign = is_signed(trials);
     for (std::size_t i = 0; has_sign && i < trials.size(); ++i) {
       if (trials[i]->record.expected != response_ && counts[i].level != Count::blank)
         counts[i].level = -counts[i].level;
