@@ -80,7 +80,7 @@ std::vector<Group> groups_with_noise(std::vector<Group> groups) {
   return groups;
 }
 
-StudyNoise study_noise(const Observations& trials, int choice) {
+StudyNoise study_noise(const Observations& trials) {
   constexpr int longest_side = 2048;
   StudyNoise result;
   PixelTrials& own = result.trials;
@@ -99,7 +99,7 @@ StudyNoise study_noise(const Observations& trials, int choice) {
     result.box = enclose(result.box, box);
     result.used.push_back(observation);
     fields->push_back(compared_intervals(trial, answer));
-    const int counted = trial.protocol().task.intervals() > 2 ? trial.plan().alternative : choice;
+    const int counted = trial.protocol().task.intervals() > 2 ? trial.plan().alternative : 0;
     own.y.push_back(answer == counted ? 1 : 0);
     own.draws.push_back(draws.try_emplace(noise_address(*observation), draws.size()).first->second);
   }

@@ -21,10 +21,10 @@ Box noise_bounds(const Trial& trial);
 /// stay, so that their results can say so.
 std::vector<Group> groups_with_noise(std::vector<Group> groups);
 
-/// With one interval, a response of 1 is the alternative `choice`. With two, it is the first, and
-/// the field is the first's noise minus the second's. With more, it is a right answer, and the
-/// field is the target's noise minus one rival's: the one chosen, or else one at random (McFadden
-/// 1978). Noise that changes from frame to frame is averaged over the frames.
-StudyNoise study_noise(const Observations& trials, int choice);
+/// With one interval or two, a response of 1 is the first alternative; with two, the field is the
+/// first's noise minus the second's. With more, it is a right answer, and the field is the target's
+/// noise minus one rival's: the one chosen, or else one at random (McFadden 1978). Noise that
+/// changes from frame to frame is averaged over the frames.
+StudyNoise study_noise(const Observations& trials);
 
 }  // namespace dipper

@@ -81,7 +81,7 @@ Result result_for(std::string analysis, const GroupKey& key, const StudyNoise& n
 
 /// For two alternatives, or for any number of intervals.
 Result fit_one_image(const DataSet& data, const Group& group, const ImageOptions& options) {
-  const StudyNoise noise = study_noise(group.trials, 0);
+  const StudyNoise noise = study_noise(group.trials);
   Result result = result_for("classification_image", group.key, noise);
   if (result.status != Status::ok) return result;
   const Protocol& protocol = *group.trials.front()->sitting->protocol;
@@ -115,14 +115,17 @@ Result fit_image_of_choice(const Group& group, int choice, const StudyNoise& noi
 std::vector<Result> fit_identification(const Group& group, const ImageOptions& options) {
   const int choices =
       static_cast<int>(group.trials.front()->sitting->protocol->task.alternatives.size());
-  const StudyNoise first = study_noise(group.trials, 0);
-  if (!first.failure.empty()) return {result_for("classification_image", group.key, first)};
-  std::vector<Result> results{fit_image_of_choice(group, 0, first, options)};
-  for (int choice = 1; choice < choices; ++choice)
-    results.push_back(
-        fit_image_of_choice(group, choice, study_noise(group.trials, choice), options));
-  Result& overall = results.emplace_back(result_for("identification", group.key, first));
-  add_pixel_performance(first.used, overall);
+  StudyNoise noise = study_noise(group.trials);
+  if (!noise.failure.empty()) return {result_for("classification_image", group.key, noise)};
+  std::vector<Result> results;
+  for (int choice = 0; choice < choices; ++choice) {
+    // With one interval, every choice has the same fields.
+    for (std::size_t t = 0; t < noise.used.size(); ++t)
+      noise.trials.y[t] = chosen_alternative(*noise.used[t]) == choice ? 1 : 0;
+    results.push_back(fit_image_of_choice(group, choice, noise, options));
+  }
+  Result& overall = results.emplace_back(result_for("identification", group.key, noise));
+  add_pixel_performance(noise.used, overall);
   overall.finding = overall.find("discrimination_efficiency") == nullptr
                         ? "There is no efficiency, as no ideal observer is defined for this noise."
                         : fmt::format("Efficiency against the ideal observer is {}.",
