@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/observers/stimulus_space.hpp"
 #include "core/parallel.hpp"
 #include "protocols/frames.hpp"
 #include "stimuli/basis.hpp"
@@ -26,10 +27,6 @@ Figure basis_figure(const std::string& name, const Basis& basis) {
       basis.count() > most_pictures ? fmt::format("The first {} of its", most_pictures) : "Its";
   return {fmt::format("The basis '{}'", name),
           fmt::format("{} {} images, each scaled to its own peak.", which, basis.count()), gallery};
-}
-
-const Step& first_interval(const Trial& trial) {
-  return trial.scene().steps[trial.scene().intervals.front()];
 }
 
 /// Some background around a stimulus's box, which is then at least as wide as it is tall.
@@ -82,7 +79,7 @@ Figure conditions_figure(const std::vector<Group>& conditions) {
     return rebuilders[i](trial);
   };
   std::vector<Box> boxes(count);
-  parallel_for(count, [&](int i) { boxes[i] = bounds(first_interval(example(i))); });
+  parallel_for(count, [&](int i) { boxes[i] = bounds(stimulus_step(example(i), 0)); });
   const Box view = view_around(std::accumulate(boxes.begin(), boxes.end(), Box(), enclose));
   Gallery gallery{std::vector<Gallery::Picture>(count)};
   parallel_for(count, [&](int i) {
@@ -115,7 +112,7 @@ Figure prototype_figure(const Group& condition) {
   TrialRebuilder rebuild;
   const Trial trial = rebuild(observation);
   const Task& task = trial.protocol().task;
-  const Step& step = first_interval(trial);
+  const Step& step = stimulus_step(trial, 0);
   const Box view = view_around(bounds(step));
 
   // With several intervals, the first two alternatives have the target in the first, and not in it.

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "core/text.hpp"
-
-#include <set>
 
 namespace dipper {
 namespace {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "analysis/observers/stimulus_space.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "protocols/frames.hpp"
@@ -259,7 +260,7 @@ Image Viewer::on_screen(const Image& weights) const {
 }
 
 double Viewer::weigh_noise(const Trial& trial, int interval, const Image& weights) const {
-  const Step& step = trial.scene().steps[trial.scene().intervals[interval]];
+  const Step& step = stimulus_step(trial, interval);
   const LayerRoles roles(step, scale_);
   const Layers& layers = trial.layers(step);
   Image noise(box_.width, box_.height);

@@ -46,12 +46,9 @@ class CountReader {
                                           const std::vector<int>& blocks) const {
     const Unit unit = unit_in(table_, rows, level_);
     std::vector<Count> counts;
-    std::vector<int> own_blocks;
-    for (const int row : rows) {
-      counts.push_back(count_at(row, unit));
-      if (!blocks.empty()) own_blocks.push_back(blocks[row]);
-    }
-    return blocks.empty() ? counts : pool_within(counts, own_blocks);
+    counts.reserve(rows.size());
+    for (const int row : rows) counts.push_back(count_at(row, unit));
+    return blocks.empty() ? counts : pool_within(counts, at_rows(blocks, rows));
   }
 
  private:

@@ -92,8 +92,8 @@ class ConstantStimuli final : public Procedure {
 
  private:
   Place place_;
-  std::vector<Measure>
-      levels_;  // as written, so that `check` refuses one that is far from whole frames
+  // As written, so that `check` refuses one that is far from whole frames.
+  std::vector<Measure> levels_;
   std::vector<Measure> shown_;
   int trials_ = 0;
 };
